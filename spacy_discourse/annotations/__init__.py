@@ -1,0 +1,1 @@
+"""What the pipeline adds to a Doc, and how it is stored there."""

@@ -1,0 +1,32 @@
+"""`doc._.dct`: when the text was written."""
+
+from datetime import date, datetime
+
+from spacy.tokens import Doc
+
+from ..errors import DiscourseError
+from . import store
+
+
+def parse_dct(value: date | str) -> date:
+    """A date, or a datetime where a time of day is given."""
+    if isinstance(value, date):
+        return value
+    for kind in (date, datetime):
+        try:
+            return kind.fromisoformat(value)
+        except (TypeError, ValueError):
+            continue
+    raise DiscourseError(
+        f"the date of writing must be a date, a datetime or an ISO string such as "
+        f"'2024-03-22' or '2024-03-22T09:30', not {value!r}"
+    )
+
+
+def get_dct(doc: Doc) -> date | None:
+    stored = store.read(doc, store.DOCUMENT, "dct")
+    return None if stored is None else parse_dct(stored)
+
+
+def set_dct(doc: Doc, value: date | str | None) -> None:
+    store.write(doc, store.DOCUMENT, "dct", None if value is None else parse_dct(value).isoformat())

@@ -1,0 +1,93 @@
+"""Between Docs and records: the labels that a reference Doc teaches, or a processed one gives."""
+
+from spacy.tokens import Doc, Span
+
+from . import store
+from .attributes import get_event, get_timex
+from .links import get_bridges, get_tlinks
+from .record import DCT, BridgeRecord, EventRecord, LinkRecord, MentionRecord, Record, TimexRecord
+
+
+def attach_gold(doc: Doc, record: Record) -> None:
+    """Keep a record on a reference Doc, since it says more than the extensions can."""
+    store.write(doc, store.DOCUMENT, "gold", record.model_dump_json(exclude={"tokens"}))
+
+
+def gold_of(doc: Doc) -> Record:
+    attached = store.read(doc, store.DOCUMENT, "gold")
+    return to_record(doc) if attached is None else Record.model_validate_json(attached)
+
+
+def to_record(doc: Doc) -> Record:
+    """A Doc's annotations. A layer that nothing has set is left out."""
+    dct = store.read(doc, store.DOCUMENT, "dct")
+    record = Record(text=doc.text, dct=dct)
+    _add_temporal(record, doc)
+    _add_bridging(record, doc)
+    return record
+
+
+def _extent(span: Span, name: str) -> dict:
+    return {"id": name, "start": span.start_char, "end": span.end_char}
+
+
+def _add_temporal(record: Record, doc: Doc) -> None:
+    scheme = store.read(doc, store.DOCUMENT, "scheme", "interval")
+    links = []
+    if store.EVENTS in doc.spans:
+        record.events = []
+        for i, span in enumerate(store.spans_of(doc, store.EVENTS), start=1):
+            found = get_event(span)
+            assert found is not None
+            record.events.append(
+                EventRecord(
+                    **_extent(span, f"e{i}"),
+                    label=span.label_ or None,
+                    tense=found.tense,
+                    aspect=found.aspect,
+                    negated=found.negated,
+                    actual=found.actual,
+                )
+            )
+            if found.doc_time is not None:
+                links.append((f"e{i}", found.doc_time, DCT))
+    if store.TIMEXES in doc.spans:
+        record.timexes = []
+        for i, span in enumerate(store.spans_of(doc, store.TIMEXES), start=1):
+            timex = get_timex(span)
+            assert timex is not None
+            record.timexes.append(
+                TimexRecord(
+                    **_extent(span, f"t{i}"), label=span.label_ or "DATE", value=timex.value
+                )
+            )
+    ids = {node.offsets: node.id for node in record.nodes}
+    for link in get_tlinks(doc):
+        source, target = ids.get(store.offsets(link.source)), ids.get(store.offsets(link.target))
+        if source and target:
+            links.append((source, link.relation, target))
+    if links or store.read(doc, store.DOCUMENT, "tlinks") is not None:
+        record.tlinks = [
+            LinkRecord(source=source, relation=relation, target=target, scheme=scheme)
+            for source, relation, target in links
+        ]
+
+
+def _add_bridging(record: Record, doc: Doc) -> None:
+    if store.MENTIONS not in doc.spans:
+        return
+    bridges = get_bridges(doc)
+    spans = store.spans_of(doc, store.MENTIONS)
+    spans += [end for bridge in bridges for end in (bridge.anaphor, bridge.antecedent)]
+    distinct = {store.offsets(span): span for span in spans}
+    ids = {offsets: f"m{i}" for i, offsets in enumerate(distinct, start=1)}
+    record.mentions = [MentionRecord(**_extent(span, ids[at])) for at, span in distinct.items()]
+    if store.read(doc, store.DOCUMENT, "bridges") is not None:
+        record.bridges = [
+            BridgeRecord(
+                anaphor=ids[store.offsets(bridge.anaphor)],
+                antecedent=ids[store.offsets(bridge.antecedent)],
+                kinds=[bridge.kind] if bridge.kind else [],
+            )
+            for bridge in bridges
+        ]

@@ -1,0 +1,132 @@
+"""A labelled text, by character offsets: what readers give, losses learn and scorers compare.
+
+A layer or attribute that is None was not labelled, and teaches nothing.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+DCT = "dct"
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class Extent(_Strict):
+    start: int
+    end: int
+
+    @property
+    def offsets(self) -> tuple[int, int]:
+        return self.start, self.end
+
+
+class SpanRecord(Extent):
+    id: str
+
+
+class TokenRecord(Extent):
+    lemma: str
+    pos: str
+    tag: str
+    morph: str = ""
+    head: int
+    dep: str
+
+
+class EventRecord(SpanRecord):
+    label: str | None = None
+    tense: str | None = None
+    aspect: str | None = None
+    negated: bool | None = None
+    actual: bool | None = None
+    pos: str | None = None
+    instances: list[str] | None = None
+
+
+class TimexRecord(SpanRecord):
+    label: str = "DATE"
+    value: str | None = None
+
+
+class MentionRecord(SpanRecord):
+    entity: str | None = None
+    label: str | None = None
+    status: str | None = None
+
+    @property
+    def entity_key(self) -> str:
+        """Equal for mentions of one entity. A mention with no entity stands alone."""
+        return f"mention {self.id}" if self.entity is None else f"entity {self.entity}"
+
+
+class LinkRecord(_Strict):
+    source: str
+    target: str
+    relation: str
+    scheme: str = "interval"
+
+
+class BridgeRecord(_Strict):
+    anaphor: str
+    antecedent: str
+    kinds: list[str] = []
+
+
+class Record(_Strict):
+    version: Literal[1] = 1
+    id: str = ""
+    text: str
+    dct: str | None = None
+    tokens: list[TokenRecord] | None = None
+    events: list[EventRecord] | None = None
+    timexes: list[TimexRecord] | None = None
+    tlinks: list[LinkRecord] | None = None
+    mentions: list[MentionRecord] | None = None
+    bridges: list[BridgeRecord] | None = None
+
+    @property
+    def nodes(self) -> list[SpanRecord]:
+        """What temporal links join, besides the time of writing."""
+        return [*(self.events or ()), *(self.timexes or ())]
+
+    @property
+    def extents(self) -> list[Extent]:
+        return [*(self.tokens or ()), *self.nodes, *(self.mentions or ())]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for extent in self.extents:
+            if not 0 <= extent.start < extent.end <= len(self.text):
+                raise ValueError(
+                    f"{extent.start} to {extent.end} is not a span of the text, "
+                    f"which has {len(self.text)} characters"
+                )
+        for token in self.tokens or ():
+            if not 0 <= token.head < len(self.tokens or ()):
+                raise ValueError(f"head {token.head} is not the index of a token")
+        _check_ids(
+            "event or time",
+            [DCT, *(node.id for node in self.nodes)],
+            [end for link in self.tlinks or () for end in (link.source, link.target)],
+        )
+        _check_ids(
+            "mention",
+            [mention.id for mention in self.mentions or ()],
+            [end for link in self.bridges or () for end in (link.anaphor, link.antecedent)],
+        )
+        return self
+
+
+def _check_ids(kind: str, ids: Sequence[str], references: Sequence[str]) -> None:
+    counts = Counter(ids)
+    for name, count in counts.items():
+        if count > 1:
+            raise ValueError(f"the {kind} id {name!r} is used more than once")
+    for name in references:
+        if name not in counts:
+            raise ValueError(f"a link names {name!r}, and no {kind} has that id")
