@@ -1,0 +1,1 @@
+"""Relation schemes, closure and consistent decoding. Knows no neural code."""
