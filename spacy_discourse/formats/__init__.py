@@ -1,0 +1,21 @@
+"""Corpus formats. Every reader gives `Record`s, or adds a layer to some."""
+
+from ..annotations.record import Record
+from .conllu import read_conllu
+from .jsonl import read_jsonl, write_jsonl
+from .matres import add_matres
+from .pair_tables import add_tddiscourse, add_timebank_dense
+from .timeml import read_timeml
+from .webanno import read_webanno
+
+__all__ = [
+    "Record",
+    "add_matres",
+    "add_tddiscourse",
+    "add_timebank_dense",
+    "read_conllu",
+    "read_jsonl",
+    "read_timeml",
+    "read_webanno",
+    "write_jsonl",
+]

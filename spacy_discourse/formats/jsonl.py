@@ -1,0 +1,28 @@
+"""Our own corpus format: one `Record` a line. docs/formats.md describes it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..annotations.dct import parse_dct
+from ..annotations.record import Record
+from ..temporal.schemes import check_label, get_scheme
+from .text import located, numbered_lines
+
+
+def read_jsonl(path: Path | str) -> list[Record]:
+    records = []
+    for number, line in numbered_lines(path):
+        if line.strip():
+            with located(path, number):
+                record = Record.model_validate_json(line)
+                if record.dct is not None:
+                    parse_dct(record.dct)
+                for link in record.tlinks or ():
+                    check_label(link.relation, get_scheme(link.scheme))
+            records.append(record)
+    return records
+
+
+def write_jsonl(path: Path | str, records: Iterable[Record]) -> None:
+    lines = [record.model_dump_json(exclude_none=True) + "\n" for record in records]
+    Path(path).write_text("".join(lines), encoding="utf-8")
