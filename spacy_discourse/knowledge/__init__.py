@@ -1,0 +1,1 @@
+"""Knowledge graphs, their embeddings, and the table that holds them."""
