@@ -1,0 +1,1 @@
+"""Thinc architectures and losses."""

@@ -1,0 +1,166 @@
+"""A pretrained encoder, frozen, with low-rank adapters on its upper layers."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..errors import BackboneError
+
+_ADAPTER_SCALE = 2.0
+_CACHE_BYTES = 4 * 2**30
+
+
+class AdaptedLinear(nn.Module):
+    """A frozen linear layer plus a trained low-rank term, merged into one for prediction."""
+
+    def __init__(self, base: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.base = base
+        self.down = nn.Linear(base.in_features, rank, bias=False)
+        self.up = nn.Linear(rank, base.out_features, bias=False)
+        nn.init.zeros_(self.up.weight)
+        self.merged: Tensor | None = None
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if torch.is_grad_enabled():
+            return self.base(inputs) + self.up(_ADAPTER_SCALE * self.down(inputs))
+        if self.merged is None:
+            self.merged = self.base.weight + _ADAPTER_SCALE * self.up.weight @ self.down.weight
+        return functional.linear(inputs, self.merged, self.base.bias)
+
+
+class Backbone(nn.Module):
+    """Encodes one window at a time: nothing is padded, so no result depends on its batch.
+
+    With a `rank` of 0, the layers above `frozen_layers` are fine-tuned in full instead.
+    """
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, encoder: Any, frozen_layers: int, rank: int) -> None:
+        super().__init__()
+        self.encoder = encoder.requires_grad_(False).eval()
+        self.width: int = encoder.config.hidden_size
+        layers = list(encoder.encoder.layer)
+        if not 0 <= frozen_layers <= len(layers):
+            raise BackboneError(
+                f"frozen_layers is {frozen_layers}, and the backbone has {len(layers)} layers."
+            )
+        self._lower, self._upper = layers[:frozen_layers], layers[frozen_layers:]
+        for layer in self._upper:
+            if rank:
+                _adapt(layer, rank)
+            else:
+                layer.requires_grad_(True)
+        self._trains_embeddings = not (rank or frozen_layers)
+        encoder.embeddings.requires_grad_(self._trains_embeddings)
+        self.register_buffer("mean", torch.zeros(self.width))
+        self.register_buffer("spread", torch.ones(self.width))
+        self._cache: dict[tuple[int, ...], Tensor] = {}
+        self._cached_bytes = 0
+
+    def forward(self, pieces: tuple[int, ...]) -> Tensor:
+        """Returns (pieces, width)."""
+        if torch.is_grad_enabled() and not self._trains_embeddings:
+            hidden = self._cached_lower(pieces)
+        else:
+            hidden = self._encode_lower(pieces)
+        for layer in self._upper:
+            hidden = layer(hidden)
+        return (hidden[0] - self.mean) / self.spread
+
+    def _encode_lower(self, pieces: tuple[int, ...]) -> Tensor:
+        hidden = self.encoder.embeddings(input_ids=torch.tensor([pieces], device=self.mean.device))
+        for layer in self._lower:
+            hidden = layer(hidden)
+        return hidden
+
+    def _cached_lower(self, pieces: tuple[int, ...]) -> Tensor:
+        """The frozen layers give the same output in every epoch."""
+        hidden = self._cache.get(pieces)
+        if hidden is None:
+            hidden = self._encode_lower(pieces).half().cpu()
+            if self._cached_bytes < _CACHE_BYTES:
+                self._cache[pieces] = hidden
+                self._cached_bytes += hidden.nbytes
+        return hidden.to(self.mean)
+
+    @torch.no_grad()
+    def standardize(self, windows: list[tuple[int, ...]]) -> None:
+        """Centre and scale the output. A few huge dimensions would otherwise drown the rest."""
+        hidden = torch.cat([self(window)[1:-1] for window in windows])
+        if len(hidden) >= 100:
+            spread = hidden.std(dim=0)
+            self.mean.copy_(hidden.mean(dim=0))
+            self.spread.copy_(spread.clamp(min=spread.median()))
+
+    def forget_merged(self) -> None:
+        for module in self.modules():
+            if isinstance(module, AdaptedLinear):
+                module.merged = None
+
+
+def _adapt(module: nn.Module, rank: int) -> None:
+    for name, child in module.named_children():
+        if isinstance(child, nn.Linear):
+            setattr(module, name, AdaptedLinear(child, rank))
+        else:
+            _adapt(child, rank)
+
+
+def load_pretrained(source: str | Path) -> tuple[Any, Any]:
+    """The tokenizer and encoder at a hub name or in a folder. A cached copy needs no network."""
+    try:
+        try:
+            tokenizer, encoder = _from_pretrained(str(source), offline=True)
+        except (OSError, ValueError):
+            tokenizer, encoder = _from_pretrained(str(source), offline=False)
+    except Exception as error:  # The hub's client lets its transport's own errors through.
+        raise BackboneError(
+            f"Cannot load the backbone '{source}'. Connect to huggingface.co once, so that it is "
+            "downloaded and cached. Or copy the model to a folder and name it: "
+            'spacy.load("en_discourse", config={"components.transformer.model.name": FOLDER}), '
+            "or --backbone FOLDER on the command line. Or install the wheel from "
+            f"`spacy project run package`, which holds it.\nThe cause: {error}"
+        ) from error
+    if not hasattr(getattr(encoder, "encoder", None), "layer"):
+        raise BackboneError(f"'{source}' is not laid out like BERT or RoBERTa.")
+    return tokenizer, encoder
+
+
+def _from_pretrained(source: str, *, offline: bool) -> tuple[Any, Any]:
+    from transformers import AutoModel, AutoTokenizer
+    from transformers.utils import logging
+
+    # Loading would report the unused language-model head, which is no news to the user.
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    if offline:
+        logging.disable_progress_bar()
+    try:
+        encoder = AutoModel.from_pretrained(
+            source, local_files_only=offline, use_safetensors=True, dtype=torch.float32
+        )
+        tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+    # Without its files, AutoTokenizer quietly makes a tokenizer that knows no words.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise OSError("its tokenizer's files are missing")
+    encoder.pooler = None
+    return tokenizer, encoder
+
+
+def fingerprint(encoder: nn.Module) -> str:
+    """A hash of a sample of every tensor, which tells models apart in milliseconds."""
+    digest = hashlib.sha256()
+    for _, parameter in sorted(encoder.named_parameters()):
+        digest.update(parameter.detach().flatten()[::101].numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,138 @@
+"""Recognises bridging anaphors and ranks their antecedents (Pandit 2021, section 6.4).
+
+Bridging has few labels, so coreference, information status and entity type are learned beside it.
+"""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .head import GRAPH_SCALE, Features, Head, Tensors, Tok2Vec, make_head
+from .losses import IMPOSSIBLE, label_loss, set_loss
+
+# Each pair feature takes a value below this.
+PAIR_FEATURE_VALUES = 12
+_MENTIONS_AT_ONCE = 256
+
+
+class BridgingResolverV1(nn.Module):
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        graph_width: int,
+        pair_features: int,
+        kinds: int,
+        statuses: int,
+        types: int,
+        width: int,
+    ) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout()
+        self.token_roles = nn.Linear(input_width, 3 * 2 * width)
+        self.attention = nn.Linear(input_width, 1)
+        self.graph = nn.Linear(graph_width, 2 * width, bias=False)
+        self.features = Features(2 * width)
+        self.norm = nn.LayerNorm(2 * width)
+        self.mention_roles = nn.Linear(2 * width, 4 * width)
+        self.pair = nn.Linear(width + graph_width + pair_features * PAIR_FEATURE_VALUES, width)
+        self.pair_scores = nn.Linear(width, 2 + kinds)
+        self.recognize = nn.Sequential(
+            nn.Linear(3 * width + 2, width), nn.GELU(), nn.Dropout(), nn.Linear(width, 2)
+        )
+        self.status = nn.Linear(2 * width, statuses)
+        self.entity_type = nn.Linear(2 * width, types)
+
+    def forward(
+        self,
+        vectors: Tensor,
+        *,
+        tokens: Tensor,
+        graph: Tensor,
+        features: Tensor,
+        candidates: Tensor,
+        pair_features: Tensor,
+    ) -> Tensors:
+        """`tokens` holds each mention's first, head and last token; `candidates` is padded with -1.
+
+        Returns logits: `anaphor` (mentions, 2), `antecedent` (mentions, candidates), `kind`
+        (mentions, candidates, kinds), `coreference` (mentions, 1 + candidates) with "none" first,
+        `status` and `type`.
+        """
+        graph = GRAPH_SCALE * graph
+        mentions = self._encode(self.dropout(vectors), tokens, graph, features)
+        roles = self.mention_roles(mentions).chunk(4, dim=-1)
+        chunks = [
+            self._score(rows, mentions, roles, graph, candidates[rows], pair_features[rows])
+            for rows in torch.arange(len(mentions), device=vectors.device).split(_MENTIONS_AT_ONCE)
+        ]
+        logits = {name: torch.cat([chunk[name] for chunk in chunks]) for name in chunks[0]}
+        return logits | {"status": self.status(mentions), "type": self.entity_type(mentions)}
+
+    def _encode(self, vectors: Tensor, tokens: Tensor, graph: Tensor, features: Tensor) -> Tensor:
+        first, head, last = tokens.T
+        start, end, inside = self.token_roles(vectors).chunk(3, dim=-1)
+        lengths = last - first + 1
+        offsets = lengths.cumsum(dim=0) - lengths
+        owner = torch.repeat_interleave(lengths)
+        member = first[owner] + torch.arange(len(owner), device=owner.device) - offsets[owner]
+        # Attention over each mention's tokens, drawn towards the parser's head.
+        weights = (
+            self.attention(vectors)[member, 0].clamp(-15, 15) + (member == head[owner])
+        ).exp()
+        weights = weights / weights.new_zeros(len(first)).index_add(0, owner, weights)[owner]
+        content = functional.embedding_bag(
+            member, inside.contiguous(), offsets, mode="sum", per_sample_weights=weights
+        )
+        mentions = start[first] + end[last] + content + self.graph(graph) + self.features(features)
+        return self.dropout(functional.gelu(self.norm(mentions)))
+
+    def _score(
+        self,
+        rows: Tensor,
+        mentions: Tensor,
+        roles: tuple[Tensor, ...],
+        graph: Tensor,
+        candidates: Tensor,
+        features: Tensor,
+    ) -> Tensors:
+        anaphor, antecedent, query, key = roles
+        padding = candidates < 0
+        pick = partial(functional.embedding, candidates.clamp(min=0))
+        flags = functional.one_hot(features.long(), PAIR_FEATURE_VALUES).flatten(start_dim=-2)
+        joint = [query[rows, None] * pick(key), graph[rows, None] * pick(graph), 3.0 * flags]
+        pairs = self.pair(torch.cat(joint, dim=-1)) + anaphor[rows, None] + pick(antecedent)
+        pairs = functional.gelu(pairs)
+        scores = self.pair_scores(pairs).masked_fill(padding[..., None], IMPOSSIBLE)
+        coreference = functional.pad(scores[..., 1], (1, 0))
+        # Recognition sees the likely antecedents, and whether the mention is new.
+        belief = scores[..., 0].softmax(dim=-1) * ~padding
+        evidence = [
+            mentions[rows],
+            torch.bmm(belief[:, None], pairs)[:, 0],
+            3 * belief.detach().amax(dim=-1, keepdim=True),
+            3 * coreference.detach().softmax(dim=-1)[:, :1],
+        ]
+        return {
+            "anaphor": self.recognize(torch.cat(evidence, dim=-1)),
+            "antecedent": scores[..., 0],
+            "coreference": coreference,
+            "kind": scores[..., 2:],
+        }
+
+
+def build_bridging_resolver_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+    return make_head("bridging_resolver", tok2vec, partial(BridgingResolverV1, width=width))
+
+
+def bridging_loss(logits: Tensors, gold: Tensors) -> Tensor:
+    return (
+        1.5 * label_loss(logits["anaphor"], gold["anaphor"])
+        + set_loss(logits["antecedent"], gold["antecedent"])
+        + 0.2 * set_loss(logits["kind"], gold["kind"])
+        + 0.4 * set_loss(logits["coreference"], gold["coreference"])
+        + 0.3 * label_loss(logits["status"], gold["status"])
+        + 0.2 * label_loss(logits["type"], gold["type"])
+    )

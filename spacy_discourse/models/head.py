@@ -1,0 +1,137 @@
+"""A task head: a PyTorch module that reads token vectors, wrapped as a Thinc model."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch import Tensor, nn
+
+from .shim import ModuleShim, avoid_forked_threads
+
+Arrays = dict[str, Any]
+Tensors = dict[str, Tensor]
+Tok2Vec = Model[list[Doc], list[Floats2d]]
+
+_FEATURE_ROWS = 2048
+_FEATURE_WIDTH = 48
+# Graph vectors have unit length, and the transformer's have unit variance.
+GRAPH_SCALE = 4.0
+
+
+class Query(NamedTuple):
+    """The module's arguments for one Doc; None where there is nothing to score."""
+
+    doc: Doc
+    inputs: Arrays | None
+
+
+Head = Model[list[Query], list[Arrays]]
+
+
+class HeadShim(ModuleShim):
+    """Makes its module once the sizes that depend on the data are known."""
+
+    def __init__(self, make_module: Callable[..., nn.Module]) -> None:
+        super().__init__()
+        self._make_module = make_module
+
+    def build(self, sizes: dict[str, Any]) -> None:
+        self.cfg = sizes
+        self._model = self._make_module(**sizes).to(get_torch_default_device())
+
+    _restore = build
+
+
+def make_head(name: str, tok2vec: Tok2Vec, make_module: Callable[..., nn.Module]) -> Head:
+    """Initialize it with sample queries as X, and the module's sizes as Y."""
+    return Model(
+        name,
+        _forward,
+        init=_init,
+        layers=[tok2vec],
+        shims=[HeadShim(make_module)],
+        attrs={"dropout_rate": 0.0},
+    )
+
+
+def _init(model: Model, X: list[Query], Y: dict[str, Any]) -> None:
+    docs = [query.doc for query in X]
+    tok2vec, shim = model.layers[0], model.shims[0]
+    assert isinstance(shim, HeadShim)
+    tok2vec.initialize(X=docs)
+    shim.build({"input_width": tok2vec.predict(docs)[0].shape[1], **Y})
+
+
+def _forward(model: Model, queries: list[Query], is_train: bool) -> tuple[list[Arrays], Callable]:
+    avoid_forked_threads()
+    shim: Any = model.shims[0]
+    module = shim.module.train(is_train)
+    for layer in module.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.p = model.attrs["dropout_rate"]
+    vectors, backprop_vectors = model.layers[0]([query.doc for query in queries], is_train)
+    leaves = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in vectors]
+    with torch.set_grad_enabled(is_train):
+        outputs = [
+            {} if query.inputs is None else module(leaf, **to_tensors(query.inputs, shim.device))
+            for query, leaf in zip(queries, leaves, strict=True)
+        ]
+
+    def backprop(gradients: list[Arrays]) -> list[Query]:
+        for output, gradient in zip(outputs, gradients, strict=True):
+            if gradient:
+                tensors = to_tensors(gradient, shim.device)
+                torch.autograd.backward([output[name] for name in tensors], list(tensors.values()))
+        # Always, if only with zeros: the last listener starts the transformer's backward pass.
+        backprop_vectors(
+            [
+                torch2xp(torch.zeros_like(leaf) if leaf.grad is None else leaf.grad)
+                for leaf in leaves
+            ]
+        )
+        return queries
+
+    return [{name: torch2xp(t) for name, t in output.items()} for output in outputs], backprop
+
+
+def to_tensors(arrays: Arrays, device: torch.device | None = None) -> Tensors:
+    return {name: xp2torch(array, device=device) for name, array in arrays.items()}
+
+
+def hash_features(rows: Sequence[Sequence[str]]) -> numpy.ndarray:
+    """Rows of equally many strings, as indices for `Features`."""
+    return numpy.array([[zlib.crc32(x.encode()) % _FEATURE_ROWS for x in row] for row in rows])
+
+
+class Features(nn.Module):
+    """Embeds hashed features. Rows start at zero, so one never seen in training has no effect."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.zeros(_FEATURE_ROWS, _FEATURE_WIDTH))
+        self.project = nn.Linear(_FEATURE_WIDTH, width, bias=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        # Adam moves each weight at the same pace, and these have far to go.
+        return self.project(8 * nn.functional.embedding(features, self.table).sum(dim=-2))
+
+
+class WordEncoder(nn.Module):
+    """Projects each word, and mixes in its two neighbours."""
+
+    def __init__(self, input_width: int, width: int) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout()
+        self.project = nn.Linear(input_width, width)
+        self.features = Features(width)
+        self.mix = nn.Conv1d(width, width, kernel_size=3, padding=1)
+
+    def forward(self, vectors: Tensor, features: Tensor) -> Tensor:
+        """(words, input_width) and (words, features) to (words, width)."""
+        hidden = nn.functional.gelu(self.project(self.dropout(vectors)) + self.features(features))
+        return self.dropout(hidden + nn.functional.gelu(self.mix(hidden.T).T))

@@ -1,0 +1,59 @@
+"""Scores spans as mentions."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .head import Head, Tensors, Tok2Vec, WordEncoder, make_head
+from .losses import pooled
+
+_LENGTHS = 32
+_SPANS_AT_ONCE = 20_000
+
+
+class MentionDetectorV1(nn.Module):
+    def __init__(self, *, input_width: int, width: int) -> None:
+        super().__init__()
+        self.encode = WordEncoder(input_width, 2 * width)
+        self.roles = nn.Linear(2 * width, 5 * width)
+        self.length = nn.Parameter(torch.zeros(_LENGTHS, width))
+        self.product = nn.Linear(width, width, bias=False)
+        self.score = nn.Linear(width, 1)
+        nn.init.constant_(self.score.bias, -3.0)  # Few spans are mentions.
+
+    def forward(
+        self, vectors: Tensor, *, words: Tensor, features: Tensor, spans: Tensor
+    ) -> Tensors:
+        """`spans` holds each span's first and last word. Returns one logit for each."""
+        hidden = self.encode(vectors[words], features)
+        start, end, inside, left, right = self.roles(hidden).chunk(5, dim=-1)
+        sums = functional.pad(inside.cumsum(dim=0), (0, 0, 1, 0))
+        pick = functional.embedding  # Its backward pass is much faster than indexing's.
+        logits = []
+        for chunk in spans.split(_SPANS_AT_ONCE):
+            first, last = chunk.T
+            length = last - first + 1
+            span = (
+                pick(first, start)
+                + pick(last, end)
+                + (pick(last + 1, sums) - pick(first, sums)) / length[:, None]
+                + self.product(pick(first, left) * pick(last, right))
+                + 8 * pick(length.clamp(max=_LENGTHS) - 1, self.length)
+            )
+            logits.append(self.score(functional.gelu(span))[:, 0])
+        return {"mention": torch.cat(logits)}
+
+
+def build_mention_detector_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+    return make_head("mention_detector", tok2vec, partial(MentionDetectorV1, width=width))
+
+
+def mention_loss(logits: Tensors, labels: Tensors) -> Tensor:
+    known = labels["known"]
+    gold = labels["mention"][known].float()
+    total = functional.binary_cross_entropy_with_logits(
+        logits["mention"][known], gold, reduction="sum"
+    )
+    return pooled(total, gold.sum())

@@ -1,0 +1,70 @@
+"""Cutting a Doc into windows of word pieces that end where sentences end."""
+
+from bisect import bisect_left, bisect_right
+from math import ceil
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+# Cutting longer tokens short keeps any one of them well inside a window.
+_MAX_TOKEN_CHARS = 32
+
+
+class Window(NamedTuple):
+    span: Span
+    pieces: tuple[int, ...]
+    # For each token, its positions in `pieces`. Whitespace has none.
+    positions: list[range]
+
+
+def make_windows(doc: Doc, tokenizer: Any, max_pieces: int) -> list[Window]:
+    pieces, ranges = _encode(doc, tokenizer)
+    windows = []
+    start = 0
+    while start < len(doc):
+        end = _window_end(doc, ranges, start, max_pieces)
+        first, last = ranges[start].start, ranges[end - 1].stop
+        wrapped = (tokenizer.cls_token_id, *pieces[first:last], tokenizer.sep_token_id)
+        positions = [range(r.start - first + 1, r.stop - first + 1) for r in ranges[start:end]]
+        windows.append(Window(doc[start:end], wrapped, positions))
+        start = end
+    return windows
+
+
+def _encode(doc: Doc, tokenizer: Any) -> tuple[list[int], list[range]]:
+    """The pieces of the text with its whitespace normalised, and each token's range of them."""
+    parts, extents = [], []
+    length, gap = 0, " "
+    for token in doc:
+        word = "" if token.is_space else token.text[:_MAX_TOKEN_CHARS]
+        if word:
+            parts.append(gap + word)
+            length += len(parts[-1])
+        extents.append((length - len(word), length))
+        gap = token.whitespace_ if word else " "
+    encoding = tokenizer(
+        "".join(parts),
+        add_special_tokens=False,
+        return_offsets_mapping=True,
+        split_special_tokens=True,  # "<mask>" in a user's text is only text.
+        verbose=False,
+    )
+    starts = [start for start, _ in encoding["offset_mapping"]]
+    ends = [end for _, end in encoding["offset_mapping"]]
+    ranges = []
+    for start, end in extents:
+        last = bisect_left(starts, end)
+        ranges.append(range(min(bisect_right(ends, start), last) if start < end else last, last))
+    return encoding["input_ids"], ranges
+
+
+def _window_end(doc: Doc, ranges: list[range], start: int, max_pieces: int) -> int:
+    first = ranges[start].start
+    remaining = ranges[-1].stop - first
+    if remaining <= max_pieces:
+        return len(doc)
+    limit = max(start + 1, bisect_right(ranges, first + max_pieces, key=lambda r: r.stop))
+    # Even windows, so that the last is not a scrap without context.
+    target = first + remaining / ceil(remaining / max_pieces)
+    cuts = [i for i in range(start + 1, min(limit + 1, len(doc))) if doc[i].is_sent_start]
+    return min(cuts, key=lambda i: abs(ranges[i].start - target), default=limit)

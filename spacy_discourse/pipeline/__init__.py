@@ -1,0 +1,1 @@
+"""The spaCy components. Every `Language()` imports this package, so it imports nothing."""

@@ -1,0 +1,188 @@
+"""Finds events with their attributes, and time expressions with their type."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+from torch import Tensor
+
+from ..annotations import store
+from ..annotations.attributes import get_event, get_timex, has_attributes, set_event, set_timex
+from ..annotations.record import Record
+from ..annotations.types import Event
+from ..models.events import event_loss
+from ..models.head import Arrays, Head, Tensors, hash_features
+from ..models.losses import UNKNOWN
+from ..scoring.spans import score_events
+from .head_pipe import HeadPipe, collect_labels, covering_span, word_indices
+from .requirements import TAGS, TREES
+from .syntax import auxiliaries, connective, is_negated
+
+_OUTSIDE, _BEGIN, _INSIDE = range(3)
+# For each layer, the outputs that classify its spans and the field that teaches each.
+_ATTRIBUTES = {
+    "event": {
+        "event_class": "label",
+        "tense": "tense",
+        "aspect": "aspect",
+        "negated": "negated",
+        "actual": "actual",
+    },
+    "timex": {"timex_type": "label"},
+}
+
+
+class EventTagger(HeadPipe):
+    _features = (TAGS, TREES)
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Head,
+        name: str,
+        *,
+        threshold: float,
+        actual_threshold: float,
+        keep_spans: bool,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self.threshold = threshold
+        self.actual_threshold = actual_threshold
+        self.keep_spans = keep_spans
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        labels = self.cfg.get("labels", {})
+        return (*labels.get("event_class", ()), *labels.get("timex_type", ()))
+
+    def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
+        events = [event for record in records for event in record.events or ()]
+        timexes = [timex for record in records for timex in record.timexes or ()]
+        self.cfg["labels"] = {
+            "event_class": collect_labels((event.label for event in events), "OCCURRENCE"),
+            "tense": collect_labels((event.tense for event in events), "NONE"),
+            "aspect": collect_labels((event.aspect for event in events), "NONE"),
+            # An attribute that no event teaches keeps its default.
+            "negated": [False, True] if any(event.negated for event in events) else [False],
+            "actual": [True, False] if any(e.actual is False for e in events) else [True],
+            "timex_type": collect_labels((timex.label for timex in timexes), "DATE"),
+        }
+        outputs = {name: len(labels) for name, labels in self.cfg["labels"].items()}
+        return {"outputs": outputs | dict.fromkeys(_ATTRIBUTES, 3)}
+
+    def _ask(self, doc: Doc) -> tuple[Arrays, list[int]]:
+        words = word_indices(doc)
+        features = hash_features([_word_features(doc[i]) for i in words])
+        return {"words": numpy.array(words), "features": features}, words
+
+    def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        layers: dict[str, Any] = {"event": gold.events, "timex": gold.timexes}
+        layers = {layer: items for layer, items in layers.items() if items is not None}
+        if not layers:
+            return None
+        inputs, words = self._ask(doc)
+        answers = {}
+        for layer, items in layers.items():
+            answers[layer] = numpy.full(len(words), _OUTSIDE)
+            answers |= {name: numpy.full(len(words), UNKNOWN) for name in _ATTRIBUTES[layer]}
+            for item in items:
+                span = covering_span(doc, item)
+                rows = _rows(inputs["words"], span) if span else slice(0, 0)
+                if rows.start == rows.stop:
+                    continue
+                answers[layer][rows] = _INSIDE
+                answers[layer][rows.start] = _BEGIN
+                for name, field in _ATTRIBUTES[layer].items():
+                    labels, value = self.cfg["labels"][name], getattr(item, field)
+                    answers[name][rows] = self._index(labels, value)
+        return inputs, answers
+
+    def _loss(self, logits: Tensors, answers: Tensors) -> Tensor:
+        return event_loss(logits, answers)
+
+    def _annotate(self, doc: Doc, words: list[int] | None, logits: Tensors) -> None:
+        reading = _Reading(doc, words or [], logits, self.cfg["labels"])
+        given_events, given_timexes = (
+            store.spans_of(doc, group) if self.keep_spans else []
+            for group in (store.EVENTS, store.TIMEXES)
+        )
+        timexes = reading.spans("timex", 0.5, given_timexes, avoid=given_events)
+        events = reading.spans("event", self.threshold, given_events, avoid=timexes)
+        kept_events = {s: get_event(s) for s in given_events if has_attributes(s, store.EVENTS)}
+        kept_timexes = {s: get_timex(s) for s in given_timexes if has_attributes(s, store.TIMEXES)}
+        doc.spans[store.EVENTS] = [reading.labelled(span, "event_class") for span in events]
+        doc.spans[store.TIMEXES] = [reading.labelled(span, "timex_type") for span in timexes]
+        for span in events:
+            set_event(span, kept_events.get(span) or reading.event(span, self.actual_threshold))
+        for span, timex in kept_timexes.items():
+            assert timex is not None
+            set_timex(span, timex)
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        return score_events(pairs)
+
+
+class _Reading:
+    """One Doc's word-level probabilities, read as spans and their attributes."""
+
+    def __init__(self, doc: Doc, words: list[int], logits: Tensors, labels: dict) -> None:
+        self._doc, self._words, self._labels = doc, numpy.array(words), labels
+        self._chances = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
+
+    def spans(
+        self, layer: str, threshold: float, given: list[Span], avoid: list[Span]
+    ) -> list[Span]:
+        taken = {token.i for span in given + avoid for token in span}
+        found = [self._doc[start:end] for start, end in self._runs(layer, threshold, taken)]
+        return sorted(given + found, key=lambda span: span.start)
+
+    def _runs(self, layer: str, threshold: float, taken: set[int]) -> Iterator[list[int]]:
+        run: list[int] = []
+        for i, chances in zip(self._words.tolist(), self._chances.get(layer, ()), strict=True):
+            is_in = 1 - chances[_OUTSIDE] > threshold and i not in taken
+            begins = chances[_BEGIN] > chances[_INSIDE] or self._doc[i].is_sent_start
+            if run and (begins or not is_in):
+                yield run
+                run = []
+            if is_in:
+                run = [run[0] if run else i, i + 1]
+        if run:
+            yield run
+
+    def _mean(self, name: str, span: Span) -> numpy.ndarray:
+        rows = _rows(self._words, span)
+        if rows.start == rows.stop:  # A given span of whitespace.
+            return numpy.ones(len(self._labels[name]))
+        return self._chances[name][rows].mean(axis=0)
+
+    def _best(self, name: str, span: Span) -> Any:
+        return self._labels[name][self._mean(name, span).argmax()]
+
+    def labelled(self, span: Span, name: str) -> Span:
+        label = span.label_ or self._best(name, span)
+        return Span(span.doc, span.start, span.end, label=label)
+
+    def event(self, span: Span, actual_threshold: float) -> Event:
+        return Event(
+            tense=self._best("tense", span),
+            aspect=self._best("aspect", span),
+            negated=self._best("negated", span),
+            actual=bool(self._mean("actual", span)[0] >= actual_threshold),
+        )
+
+
+def _rows(words: numpy.ndarray, span: Span) -> slice:
+    return slice(*numpy.searchsorted(words, [span.start, span.end]))
+
+
+def _word_features(token: Token) -> list[str]:
+    return [
+        f"tag={token.tag_}",
+        f"dep={token.dep_}",
+        f"shape={token.shape_[:5]}",
+        f"aux={auxiliaries(token)}",
+        f"connective={connective(token)}",
+        f"negated={is_negated(token)}",
+    ]

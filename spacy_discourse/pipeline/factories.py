@@ -1,0 +1,175 @@
+"""The factories and their default configs.
+
+Every `Language()` imports this module, so each factory imports its component when called.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+_LISTENER = {
+    "@architectures": "spacy-transformers.TransformerListener.v1",
+    "pooling": {"@layers": "reduce_mean.v1"},
+}
+_TRF_DATA = "doc._.trf_data"
+_SYNTAX = ["token.tag", "token.lemma", "token.dep"]
+
+
+def _head(architecture: str) -> dict[str, Any]:
+    return {"@architectures": f"spacy-discourse.{architecture}", "tok2vec": _LISTENER}
+
+
+@Language.factory("discourse_paragraphs", assigns=["token.is_sent_start"])
+def make_paragraphs(nlp: Language, name: str) -> Callable:
+    from .paragraphs import mark_paragraphs
+
+    return mark_paragraphs
+
+
+@Language.factory(
+    "discourse_transformer",
+    assigns=[_TRF_DATA],
+    default_config={"model": {"@architectures": "spacy-discourse.AdaptedTransformer.v1"}},
+)
+def make_transformer(nlp: Language, name: str, model: Model) -> Callable:
+    from .transformer import AdaptedTransformer
+
+    return AdaptedTransformer(nlp.vocab, model, name=name)
+
+
+@Language.factory(
+    "discourse_event_tagger",
+    requires=[_TRF_DATA, *_SYNTAX],
+    assigns=["doc.spans", "span._.event"],
+    default_config={
+        "model": _head("EventTagger.v1"),
+        "threshold": 0.5,
+        "actual_threshold": 0.5,
+        "keep_spans": False,
+    },
+    default_score_weights={"events_f": 1.0, "timexes_f": 1.0},
+)
+def make_event_tagger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    actual_threshold: float,
+    keep_spans: bool,
+) -> Callable:
+    from .event_tagger import EventTagger
+
+    return EventTagger(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        actual_threshold=actual_threshold,
+        keep_spans=keep_spans,
+    )
+
+
+@Language.factory(
+    "discourse_kg_attributer", requires=_SYNTAX, assigns=["token._.kg_vector", "span._.kg_vector"]
+)
+def make_kg_attributer(nlp: Language, name: str) -> Callable:
+    from .kg_attributer import KGAttributer
+
+    return KGAttributer(name)
+
+
+@Language.factory(
+    "discourse_temporal_linker",
+    requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.kg_vector"],
+    assigns=["doc._.tlinks"],
+    default_config={
+        "model": _head("TemporalLinker.v1"),
+        "candidates": {"@misc": "spacy-discourse.NearbyPairs.v1"},
+        "scheme": "interval",
+        "threshold": 0.35,
+        "consistent": True,
+        "symmetry_weight": 0.2,
+        "transitivity_weight": 0.2,
+    },
+    default_score_weights={"tlinks_f": 1.0},
+)
+def make_temporal_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    candidates: Callable,
+    scheme: str,
+    threshold: float,
+    consistent: bool,
+    symmetry_weight: float,
+    transitivity_weight: float,
+) -> Callable:
+    from .temporal_linker import TemporalLinker
+
+    return TemporalLinker(
+        nlp.vocab,
+        model,
+        name,
+        candidates=candidates,
+        scheme=scheme,
+        threshold=threshold,
+        consistent=consistent,
+        symmetry_weight=symmetry_weight,
+        transitivity_weight=transitivity_weight,
+    )
+
+
+@Language.factory(
+    "discourse_mention_detector",
+    requires=[_TRF_DATA, *_SYNTAX],
+    assigns=["doc.spans"],
+    default_config={
+        "model": _head("MentionDetector.v1"),
+        "threshold": 0.5,
+        "max_length": 50,
+        "keep_spans": False,
+    },
+    default_score_weights={"mentions_f": 1.0},
+)
+def make_mention_detector(
+    nlp: Language, name: str, model: Model, threshold: float, max_length: int, keep_spans: bool
+) -> Callable:
+    from .mention_detector import MentionDetector
+
+    return MentionDetector(
+        nlp.vocab, model, name, threshold=threshold, max_length=max_length, keep_spans=keep_spans
+    )
+
+
+@Language.factory(
+    "discourse_bridging_resolver",
+    requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.kg_vector"],
+    assigns=["doc._.bridges"],
+    default_config={
+        "model": _head("BridgingResolver.v1"),
+        "threshold": 0.3,
+        "max_candidates": 120,
+        "given_anaphors": False,
+    },
+    default_score_weights={"anaphors_f": 1.0, "bridges_f": 1.0},
+)
+def make_bridging_resolver(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    max_candidates: int,
+    given_anaphors: bool,
+) -> Callable:
+    from .bridging_resolver import BridgingResolver
+
+    return BridgingResolver(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        max_candidates=max_candidates,
+        given_anaphors=given_anaphors,
+    )

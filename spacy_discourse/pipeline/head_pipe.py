@@ -1,0 +1,176 @@
+"""What the four trained components share: the steps around a task head."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+import numpy
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from spacy_transformers.layers import TransformerListener
+from thinc.api import Optimizer, set_dropout_rate, to_numpy, torch2xp
+from torch import Tensor
+
+from ..annotations.gold import gold_of, to_record
+from ..annotations.heads import semantic_head
+from ..annotations.record import Extent, Record
+from ..annotations.vectors import get_span_vector, vector_width
+from ..errors import DiscourseError
+from ..models.head import Arrays, Head, Query, Tensors, to_tensors
+from ..models.losses import UNKNOWN
+from .requirements import GRAPH_VECTORS, TRANSFORMER_OUTPUT, Requirement, has_words, require
+
+
+class HeadPipe(TrainablePipe):
+    """Subclasses say what to ask the model, what the answer should be, and what to make of it."""
+
+    # Inputs that are needed in training too, and the spans that gold stands in for then.
+    _features: ClassVar[Sequence[Requirement]] = ()
+    _spans: ClassVar[Sequence[Requirement]] = ()
+
+    def __init__(self, vocab: Vocab, model: Head, name: str) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        # Only what training decides. Settings stay out, or loading would overwrite them.
+        self.cfg: dict[str, Any] = {}
+
+    def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
+        """Put the labels in `cfg`, and return the sizes of the module."""
+        return {}
+
+    def _ask(self, doc: Doc) -> tuple[Arrays | None, Any]:
+        """The module's inputs, and whatever `_annotate` needs to read its answer."""
+        raise NotImplementedError
+
+    def _annotate(self, doc: Doc, question: Any, logits: Tensors) -> None:
+        """`logits` is empty where nothing was asked."""
+        raise NotImplementedError
+
+    def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        """The module's inputs and the right answers; None if the record lacks our layer."""
+        raise NotImplementedError
+
+    def _loss(self, logits: Tensors, answers: Tensors) -> Tensor:
+        raise NotImplementedError
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        """Scores for pairs of a gold and a predicted record."""
+        raise NotImplementedError
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        examples = list(get_examples())
+        sizes = self._learn_labels([gold_of(example.reference) for example in examples])
+        if GRAPH_VECTORS in self._features:
+            sizes["graph_width"] = self._graph_width(examples, nlp)
+        sample = Query(Doc(self.vocab, words=["sample"]), None)
+        self.model.initialize(X=[sample], Y=sizes)
+
+    def _graph_width(self, examples: list[Example], nlp: Language | None) -> int:
+        """From the examples' vectors, or else from the attributer that will provide them."""
+        widths = [vector_width(doc) for eg in examples for doc in (eg.predicted, eg.reference)]
+        widths += [getattr(pipe, "graph_width", None) for _, pipe in (nlp.pipeline if nlp else ())]
+        width = next(filter(None, widths), None)
+        if width is None:
+            require(Doc(self.vocab, words=["sample"]), self.name, [GRAPH_VECTORS])
+        return width or 0
+
+    def predict(self, docs: Iterable[Doc]) -> list[tuple[Any, Arrays]]:
+        if self.model.shims[0]._model is None:
+            raise DiscourseError(f"{self.name} has no weights. Call nlp.initialize() or load some.")
+        needs = [*self._features, *self._spans]
+        if any(isinstance(layer, TransformerListener) for layer in self.model.walk()):
+            needs.append(TRANSFORMER_OUTPUT)
+        predictions = []
+        for doc in docs:
+            require(doc, self.name, needs)
+            inputs, question = self._ask(doc) if has_words(doc) else (None, None)
+            logits = {} if inputs is None else self.model.predict([Query(doc, inputs)])[0]
+            predictions.append((question, {name: to_numpy(x) for name, x in logits.items()}))
+        return predictions
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[tuple[Any, Arrays]]) -> None:
+        for doc, (question, logits) in zip(docs, scores, strict=True):
+            self._annotate(doc, question, to_tensors(logits, torch.device("cpu")))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        lessons = [self._lesson(example) for example in examples]
+        set_dropout_rate(self.model, drop)
+        outputs, backprop = self.model.begin_update([query for query, _ in lessons])
+        gradients = []
+        for output, (_, answers) in zip(outputs, lessons, strict=True):
+            loss, gradient = self._differentiate(output, answers) if output else (0.0, {})
+            losses[self.name] += loss
+            gradients.append(gradient)
+        backprop(gradients)
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def _lesson(self, example: Example) -> tuple[Query, Arrays]:
+        doc, reference = example.predicted, example.reference
+        if doc.text != reference.text:
+            raise DiscourseError(f"{self.name} needs both Docs of an Example to have one text.")
+        # An Example made from a processed Doc has its syntax on the reference only.
+        is_bare = not all(need.is_met(doc) for need in self._features)
+        same_tokens = is_bare and [token.idx for token in doc] == [t.idx for t in reference]
+        source = reference if same_tokens else doc
+        require(source, self.name, self._features)
+        lesson = self._teach(source, gold_of(reference)) if has_words(doc) else None
+        inputs, answers = lesson or (None, {})
+        return Query(doc, inputs), answers
+
+    def _index(self, labels: list[Any], value: Any) -> int:
+        if value is not None and value not in labels:
+            raise DiscourseError(
+                f"{self.name} was initialized without the label {value!r}; it has {labels}. "
+                "Initialize it with examples of every label."
+            )
+        return UNKNOWN if value is None else labels.index(value)
+
+    def _differentiate(self, output: Arrays, answers: Arrays) -> tuple[float, Arrays]:
+        logits = {name: x.requires_grad_() for name, x in to_tensors(output).items()}
+        loss = self._loss(logits, to_tensors(answers, next(iter(logits.values())).device))
+        loss.backward()
+        gradient = {name: torch2xp(x.grad) for name, x in logits.items() if x.grad is not None}
+        return loss.item(), gradient
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self._score([(gold_of(eg.reference), to_record(eg.predicted)) for eg in examples])
+
+
+def word_indices(doc: Doc) -> list[int]:
+    return [token.i for token in doc if not token.is_space]
+
+
+def covering_span(doc: Doc, extent: Extent, label: str = "") -> Span | None:
+    return doc.char_span(extent.start, extent.end, label=label, alignment_mode="expand") or None
+
+
+def span_inputs(spans: Sequence[Span]) -> Arrays:
+    """Each span's first, head and last token, and its graph vector."""
+    tokens = [(span.start, semantic_head(span).i, span.end - 1) for span in spans]
+    return {"tokens": numpy.array(tokens), "graph": numpy.array([*map(get_span_vector, spans)])}
+
+
+def collect_labels(values: Iterable[str | None], default: str) -> list[str]:
+    return sorted({value for value in values if value is not None}) or [default]

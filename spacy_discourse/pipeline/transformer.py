@@ -1,0 +1,41 @@
+"""The shared transformer: the stock component, plus a backbone that may travel with it."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy_transformers import Transformer
+
+BUNDLE = "backbone"
+_SAMPLE_SIZE = 40
+
+
+class AdaptedTransformer(Transformer):
+    """Loads the backbone from a folder named `backbone` beside its weights, if there is one."""
+
+    _bundle: Path | None = None
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        # The stock component shows its model one word; ours measures its output on real text.
+        docs = [example.predicted for example in get_examples()]
+        self.model.initialize(X=docs[:: len(docs) // _SAMPLE_SIZE + 1])
+        for _, component in nlp.pipeline if nlp else ():
+            self.find_listeners(component)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=exclude)
+        bundle = Path(path).resolve() / BUNDLE
+        if self._bundle is not None and self._bundle != bundle:
+            shutil.copytree(self._bundle, bundle, dirs_exist_ok=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Transformer:
+        bundle = Path(path).resolve() / BUNDLE
+        if bundle.is_dir():
+            shim: Any = self.model.shims[0]
+            shim.source = self._bundle = bundle
+        return super().from_disk(path, exclude=exclude)
