@@ -1,0 +1,1 @@
+"""From assets to a trained, evaluated and packaged pipeline."""

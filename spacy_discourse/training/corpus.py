@@ -1,0 +1,38 @@
+"""Examples for the discourse components, from JSONL records."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+
+from ..annotations.gold import attach_gold
+from ..annotations.record import Record
+from ..errors import DiscourseError
+from ..formats import read_jsonl
+
+
+def read_folder(path: Path | None) -> list[Record]:
+    """The records of a JSONL file, or of a folder of them."""
+    if path is None:
+        raise DiscourseError("A corpus has no path. Set paths.train and paths.dev.")
+    files = sorted(Path(path).glob("*.jsonl")) if Path(path).is_dir() else [Path(path)]
+    if not files:
+        raise DiscourseError(f"{path} holds no .jsonl file.")
+    return [record for file in files for record in read_jsonl(file)]
+
+
+def make_example(nlp: Language, record: Record) -> Example:
+    predicted, reference = nlp.make_doc(record.text), nlp.make_doc(record.text)
+    predicted._.dct = record.dct
+    attach_gold(reference, record)
+    return Example(predicted, reference)
+
+
+def build_corpus_v1(path: Path | None, step: int = 1) -> Callable[[Language], Iterator[Example]]:
+    """Every `step`th record of a JSONL file, or of a folder of them."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        return (make_example(nlp, record) for record in read_folder(path)[::step])
+
+    return read
