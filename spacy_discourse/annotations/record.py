@@ -109,6 +109,8 @@ class Record(_Strict):
         for token in self.tokens or ():
             if not 0 <= token.head < len(self.tokens or ()):
                 raise ValueError(f"head {token.head} is not the index of a token")
+        if has_head_cycle(self.tokens or []):
+            raise ValueError("the tokens' heads form a cycle")
         _check_ids(
             "event or time",
             [DCT, *(node.id for node in self.nodes)],
@@ -120,6 +122,18 @@ class Record(_Strict):
             [end for link in self.bridges or () for end in (link.anaphor, link.antecedent)],
         )
         return self
+
+
+def has_head_cycle(tokens: Sequence[TokenRecord], first: int = 0) -> bool:
+    """Whether the heads of some token from `first` on never reach a root."""
+    for i in range(first, len(tokens)):
+        seen = set()
+        while tokens[i].head != i:
+            if i in seen:
+                return True
+            seen.add(i)
+            i = tokens[i].head
+    return False
 
 
 def _check_ids(kind: str, ids: Sequence[str], references: Sequence[str]) -> None:

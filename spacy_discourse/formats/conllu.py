@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..annotations.record import BridgeRecord, MentionRecord, Record, TokenRecord
+from ..annotations.record import BridgeRecord, MentionRecord, Record, TokenRecord, has_head_cycle
 from ..errors import FormatError
 from .text import columns, located, numbered_lines
 
@@ -100,6 +100,8 @@ class _Document:
         for number, token in zip(self.sentence_lines, self.tokens[first:], strict=True):
             if token.head >= len(self.tokens):
                 raise FormatError(self.path, number, "the head is not a word of the sentence")
+        if has_head_cycle(self.tokens, first):
+            raise FormatError(self.path, self.sentence_lines[0], "the heads form a cycle")
         self.sentence_lines, self.multiword = [], (0, True)
 
     def finish(self) -> Record:

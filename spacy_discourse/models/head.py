@@ -40,9 +40,9 @@ class HeadShim(ModuleShim):
         super().__init__()
         self._make_module = make_module
 
-    def build(self, sizes: dict[str, Any]) -> None:
-        self.cfg = sizes
-        self._model = self._make_module(**sizes).to(get_torch_default_device())
+    def build(self, cfg: dict[str, Any]) -> None:
+        self.cfg = cfg
+        self._model = self._make_module(**cfg).to(get_torch_default_device())
 
     _restore = build
 
@@ -77,7 +77,7 @@ def _forward(model: Model, queries: list[Query], is_train: bool) -> tuple[list[A
     vectors, backprop_vectors = model.layers[0]([query.doc for query in queries], is_train)
     leaves = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in vectors]
     with torch.set_grad_enabled(is_train):
-        outputs = [
+        outputs: list[Tensors] = [
             {} if query.inputs is None else module(leaf, **to_tensors(query.inputs, shim.device))
             for query, leaf in zip(queries, leaves, strict=True)
         ]

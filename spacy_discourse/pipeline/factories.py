@@ -173,3 +173,10 @@ def make_bridging_resolver(
         max_candidates=max_candidates,
         given_anaphors=given_anaphors,
     )
+
+
+@Language.factory("discourse_cleaner")
+def make_cleaner(nlp: Language, name: str) -> Callable:
+    from .cleaner import clean
+
+    return clean

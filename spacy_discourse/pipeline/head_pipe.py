@@ -21,7 +21,14 @@ from ..annotations.vectors import get_span_vector, vector_width
 from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Query, Tensors, to_tensors
 from ..models.losses import UNKNOWN
-from .requirements import GRAPH_VECTORS, TRANSFORMER_OUTPUT, Requirement, has_words, require
+from .requirements import (
+    GRAPH_VECTORS,
+    SYNTAX_ENCODER,
+    TRANSFORMER_OUTPUT,
+    Requirement,
+    has_words,
+    require,
+)
 
 
 class HeadPipe(TrainablePipe):
@@ -66,7 +73,7 @@ class HeadPipe(TrainablePipe):
     ) -> None:
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         examples = list(get_examples())
-        sizes = self._learn_labels([gold_of(example.reference) for example in examples])
+        sizes: Any = self._learn_labels([gold_of(example.reference) for example in examples])
         if GRAPH_VECTORS in self._features:
             sizes["graph_width"] = self._graph_width(examples, nlp)
         sample = Query(Doc(self.vocab, words=["sample"]), None)
@@ -84,7 +91,7 @@ class HeadPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Any, Arrays]]:
         if self.model.shims[0]._model is None:
             raise DiscourseError(f"{self.name} has no weights. Call nlp.initialize() or load some.")
-        needs = [*self._features, *self._spans]
+        needs = [SYNTAX_ENCODER, *self._features, *self._spans]
         if any(isinstance(layer, TransformerListener) for layer in self.model.walk()):
             needs.append(TRANSFORMER_OUTPUT)
         predictions = []

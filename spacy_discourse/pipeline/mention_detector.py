@@ -53,7 +53,8 @@ class MentionDetector(HeadPipe):
         if gold.mentions is None:
             return None
         inputs, spans = self._ask(doc)
-        exact, inexact = [], []
+        exact: list[int] = []
+        inexact: list[int] = []
         for mention in gold.mentions:
             if span := covering_span(doc, mention):
                 aligned = store.offsets(span) == mention.offsets

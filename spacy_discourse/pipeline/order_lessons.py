@@ -28,7 +28,7 @@ def order_lesson(doc: Doc, gold: Record, scheme: Scheme) -> tuple[Arrays, Arrays
     }
     index = {name: i for i, name in enumerate([*aligned, DCT])}
     pairs: dict[tuple[int, int], int] = {}
-    answers = defaultdict(list)
+    answers: dict[str, list] = defaultdict(list)
     for link in gold.tlinks or ():
         if link.source not in index or link.target not in index or link.source == link.target:
             continue

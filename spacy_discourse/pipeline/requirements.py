@@ -16,6 +16,16 @@ class Requirement(NamedTuple):
     is_met: Callable[[Doc], bool]
 
 
+def _tagger_saw_the_words(doc: Doc) -> bool:
+    """Without their tok2vec, the stock components silently give every token one tag."""
+    if not doc.has_annotation("TAG") or any(token.tag != doc[0].tag for token in doc):
+        return True
+    if getattr(doc.tensor, "size", 0):
+        return True
+    return not (any(token.is_punct for token in doc) and any(token.is_stop for token in doc))
+
+
+SYNTAX_ENCODER = Requirement("syntax predicted from the words", "tok2vec", _tagger_saw_the_words)
 TRANSFORMER_OUTPUT = Requirement(
     "the transformer's output", "transformer", lambda doc: doc._.trf_data is not None
 )

@@ -12,7 +12,7 @@ _Link = tuple[tuple[End, End], str]
 
 
 def score_awareness(pairs: Sequence[Compared]) -> Scores:
-    """The share of each side's reduced links that the other side's closure entails.
+    """The share of each side's reduced links that the other side states or entails.
 
     As in the official scorer, links are read in order: one that the earlier ones entail is
     redundant, and one that contradicts them counts but joins no closure.
@@ -22,13 +22,12 @@ def score_awareness(pairs: Sequence[Compared]) -> Scores:
         gold_links = _as_timeml(gold, [TIMEML.name])
         predicted_links = _as_timeml(predicted, None)
         nodes = [end for pair, _ in gold_links + predicted_links for end in pair]
-        gold_closure, gold_links = _reduce(nodes, gold_links)
-        predicted_closure, predicted_links = _reduce(nodes, predicted_links)
+        truth, answer = _Graph(nodes, gold_links), _Graph(nodes, predicted_links)
         counts.add(
-            predicted=len(predicted_links),
-            gold=len(gold_links),
-            right=sum(gold_closure.entails(*link, TIMEML) for link in predicted_links),
-            found=sum(predicted_closure.entails(*link, TIMEML) for link in gold_links),
+            predicted=len(answer.reduced),
+            gold=len(truth.reduced),
+            right=sum(map(truth.supports, answer.reduced)),
+            found=sum(map(answer.supports, truth.reduced)),
         )
     return counts.scores("awareness")
 
@@ -42,10 +41,15 @@ def _as_timeml(record: Record, schemes: list[str] | None) -> list[_Link]:
     ]
 
 
-def _reduce(nodes: list[End], links: list[_Link]) -> tuple[Closure, list[_Link]]:
-    closure, needed = Closure(nodes), []
-    for link in links:
-        if not closure.entails(*link, TIMEML):
-            closure.add(*link, TIMEML)
-            needed.append(link)
-    return closure, needed
+class _Graph:
+    def __init__(self, nodes: list[End], links: list[_Link]) -> None:
+        self._closure = Closure(nodes)
+        self._stated = {*links, *(((b, a), TIMEML.inverse[label]) for (a, b), label in links)}
+        self.reduced = []
+        for link in links:
+            if not self._closure.entails(*link, TIMEML):
+                self._closure.add(*link, TIMEML)
+                self.reduced.append(link)
+
+    def supports(self, link: _Link) -> bool:
+        return link in self._stated or self._closure.entails(*link, TIMEML)

@@ -76,7 +76,10 @@ def _solve(gains: Gains, conflicts: list[Conflict], max_nodes: int) -> dict[Pair
     for conflict in conflicts:
         terms = [x for pair, labels in conflict for y, x in chosen[pair].items() if y in labels]
         problem += pulp.lpSum(terms) <= len(conflict) - 1
-    problem.solve(pulp.HiGHS(msg=False, threads=1, gapRel=0, mip_max_nodes=max_nodes))
+    try:
+        problem.solve(pulp.HiGHS(msg=False, threads=1, gapRel=0, mip_max_nodes=max_nodes))
+    except KeyError:  # PuLP has no name for the status that HiGHS gives at its node limit.
+        return None
     if problem.sol_status != pulp.LpSolutionOptimal:
         return None
     return {pair: label for pair, label in options if chosen[pair][label].value() > 0.5}
@@ -86,7 +89,7 @@ def _drop_weakest(links: dict[Pair, str], gains: Gains, scheme: Scheme) -> dict[
     conflicts = find_conflicts(links, scheme)
     if conflicts:
         warnings.warn(
-            "The temporal ILP reached its limit. The links are consistent, but may not be the best.",
+            "The temporal ILP reached its limit. The links are consistent, but maybe not the best.",
             RuntimeWarning,
             stacklevel=3,
         )

@@ -54,7 +54,7 @@ class Checkpoint:
             )
         for name, pipe in self._pipes.items():
             pipe.model.from_bytes(state["models"][name])
-        ops = get_current_ops()
+        ops: Any = get_current_ops()
         for name, parameter, updates, mean, variance in state["moments"]:
             key = (self._ids[name], parameter)
             self._optimizer.nr_update[key] = updates

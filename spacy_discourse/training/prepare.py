@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from ..formats import (
     read_webanno,
     write_jsonl,
 )
+from .corpus import corpus_files
 from .curation import curate
 
 SPLITS = ("train", "dev", "test")
@@ -47,9 +48,12 @@ _SAMPLE_SPLITS = ("train",) * 7 + ("dev", "train", "test")
 Placed = tuple[str, str, Record]
 
 
-def prepare(output: Path, *, assets: Path | None, sample: Path) -> dict[Path, int]:
-    """Write `output/SPLIT/CORPUS.jsonl`, and return how many documents each file holds."""
-    placed = list(_sample(sample))
+def prepare(output: Path, *, assets: Path | None, labels: Sequence[Path]) -> dict[Path, int]:
+    """Write `output/SPLIT/CORPUS.jsonl`, and return how many documents each file holds.
+
+    Each of `labels` is a JSONL or CoNLL-U file, or a folder of JSONL. They become `sample`.
+    """
+    placed = [item for path in labels for item in _labelled(path)]
     if assets is not None:
         placed += [*_newswire(assets), *_gum(assets)]
     files = defaultdict(list)
@@ -61,9 +65,9 @@ def prepare(output: Path, *, assets: Path | None, sample: Path) -> dict[Path, in
     return {path: len(records) for path, records in sorted(files.items())}
 
 
-def _sample(folder: Path) -> Iterator[Placed]:
-    for path in sorted(folder.glob("*.jsonl")):
-        for i, record in enumerate(read_jsonl(path)):
+def _labelled(path: Path) -> Iterator[Placed]:
+    for file in corpus_files(path):
+        for i, record in enumerate((read_conllu if file.suffix == ".conllu" else read_jsonl)(file)):
             yield _SAMPLE_SPLITS[i % len(_SAMPLE_SPLITS)], "sample", record
 
 

@@ -1,0 +1,35 @@
+"""`python -m spacy_discourse`. Commands import what they need when they run."""
+
+import sys
+import warnings
+
+import typer
+
+from ..errors import DiscourseError
+from . import annotate, workflow
+
+_TRAINING_EXTRAS = {"gensim", "nltk", "wn"}
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(annotate.annotate)
+app.command()(workflow.check_assets)
+app.command()(workflow.prepare)
+app.command()(workflow.embed)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    workflow.train
+)
+app.command()(workflow.assemble)
+app.command()(workflow.evaluate)
+app.command()(workflow.package)
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
+    try:
+        app(prog_name="python -m spacy_discourse")
+    except (DiscourseError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except ModuleNotFoundError as error:
+        if error.name not in _TRAINING_EXTRAS:
+            raise
+        sys.exit(f'Error: this needs {error.name}. In the repository, run: pip install ".[train]"')

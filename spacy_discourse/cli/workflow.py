@@ -1,0 +1,98 @@
+"""The steps that project.yml runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .annotate import load_pipeline
+
+
+def check_assets(
+    folder: Path,
+    manifest: Path = Path("assets/manifest.json"),
+    downloads: Path = Path("assets/downloads"),
+) -> None:
+    """Unpack downloaded corpora into FOLDER, and check its files against the manifest."""
+    from ..training import assets
+
+    print(f"{assets.check_assets(folder, manifest, downloads)} files match the manifest.")
+
+
+def prepare(
+    output: Path,
+    assets: Annotated[Path | None, Option(help="The folder of public corpora.")] = None,
+    labels: Annotated[
+        list[Path] | None, Option(help="A JSONL or CoNLL-U file, or a folder of JSONL.")
+    ] = None,
+) -> None:
+    """Write train, dev and test folders of JSONL."""
+    from ..training.prepare import prepare
+
+    if assets is None and not labels:
+        raise typer.BadParameter("give --assets, --labels or both")
+    for path, count in prepare(output, assets=assets, labels=labels or []).items():
+        print(f"{path}: {count} documents")
+
+
+def embed(
+    graph: Annotated[Path, Argument(help="WordNet's database folder, or a WN-LMF file.")],
+    output: Path,
+    width: int = 48,
+    rounds: Annotated[int, Option(help="Walks that start at each word.")] = 12,
+) -> None:
+    """Make the attributer's table from random walks over a lexical graph."""
+    from ..knowledge.graph import read_graph
+    from ..knowledge.walks import embed_by_walks
+
+    print(f"Embedding {graph}. All of WordNet takes about five minutes.", flush=True)
+    table = embed_by_walks(read_graph(graph), width=width, rounds=rounds)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(table.to_bytes())
+    print(f"{output}: {len(table.index)} entries")
+
+
+def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1) -> None:
+    """Train a config, or resume its unfinished run. Override settings with --section.name VALUE."""
+    import spacy
+    from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+
+    from ..training import loop
+
+    setup_gpu(gpu_id)
+    with show_validation_error(config):
+        loaded = spacy.util.load_config(config, overrides=parse_config_overrides(context.args))
+    loop.train(loaded, output, gpu_id=gpu_id)
+    print(f"Saved {output}")
+
+
+def assemble(trained: Path, output: Path) -> None:
+    """Save a trained pipeline for release: with its metadata, and at half size."""
+    from ..training import release
+
+    release.assemble(trained, output)
+    print(f"Saved {output}")
+
+
+def evaluate(
+    pipeline: str,
+    corpus: Annotated[Path, Argument(help="A folder made by the prepare command.")],
+    split: str = "test",
+    output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
+) -> None:
+    """Score a pipeline on one split of a corpus."""
+    from ..evaluation.report import make_report
+
+    report = make_report(load_pipeline(pipeline), corpus, split)
+    print(report)
+    if output is not None:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(report, encoding="utf-8")
+
+
+def package(pipeline: Path, output: Path) -> None:
+    """Build a wheel that holds the pipeline and its backbone."""
+    from ..training import release
+
+    print(f"Built {release.build_wheel(pipeline, output)}")

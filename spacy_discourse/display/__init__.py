@@ -1,0 +1,1 @@
+"""Showing a processed Doc to people."""

@@ -1,0 +1,65 @@
+"""A processed Doc as plain text for a terminal."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span
+
+from ..annotations import store
+
+_PHRASE_WIDTH = 44
+_DOC_TIMES = {"BEFORE": "past", "AFTER": "future"}
+
+
+def render_text(doc: Doc) -> str:
+    events, times = store.spans_of(doc, store.EVENTS), store.spans_of(doc, store.TIMEXES)
+    names = {
+        store.offsets(span): f"{prefix}{i} {_phrase(span)}"
+        for prefix, spans in (("e", events), ("t", times))
+        for i, span in enumerate(spans, start=1)
+    }
+
+    def name(span: Span) -> str:
+        return names.get(store.offsets(span), _phrase(span))
+
+    sections: dict[str, Sequence[Sequence[str]]] = {
+        "Events": [(name(x), x.label_, _notes(x), _context(x)) for x in events],
+        "Times": [(name(x), x.label_) for x in times],
+        "Temporal links": [
+            (name(x.source), x.relation, name(x.target), f"{x.score:.2f}") for x in doc._.tlinks
+        ],
+        "Bridges": [
+            (_phrase(x.anaphor), "->", _phrase(x.antecedent), x.kind or "", f"{x.score:.2f}")
+            for x in doc._.bridges
+        ],
+    }
+    return "\n\n".join(f"{title}\n{_table(rows)}" for title, rows in sections.items())
+
+
+def _notes(span: Span) -> str:
+    event = span._.event
+    when = event.doc_time and _DOC_TIMES.get(event.doc_time, "present")
+    notes = [when, "negated" if event.negated else None if event.actual else "not actual"]
+    return ", ".join(filter(None, notes))
+
+
+def _context(span: Span) -> str:
+    doc, sentence = span.doc, span.sent
+    before = doc[max(span.start - 3, sentence.start) : span.start]
+    after = doc[span.end : max(span.end, min(span.end + 3, sentence.end))]
+    return _printable(f"{before.text_with_ws}[{span.text}]{span[-1].whitespace_}{after.text}")
+
+
+def _phrase(span: Span) -> str:
+    text = _printable(span.text)
+    return text if len(text) <= _PHRASE_WIDTH else text[: _PHRASE_WIDTH - 3] + "..."
+
+
+def _printable(text: str) -> str:
+    """On one line, and without control characters that a terminal would obey."""
+    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join(f"  {line}" for line in lines or ["none"])

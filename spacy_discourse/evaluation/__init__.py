@@ -1,0 +1,1 @@
+"""Runs a pipeline on labelled records under each published condition, and reports."""

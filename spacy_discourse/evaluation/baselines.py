@@ -1,0 +1,56 @@
+"""What no training gives: the figures that ours must be read against."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+
+from spacy.tokens import Doc
+
+from ..annotations.record import BridgeRecord, EventRecord, MentionRecord, Record
+from ..temporal.schemes import VAGUE
+
+
+def majority_labels(records: Iterable[Record]) -> dict[str, str]:
+    """Each scheme's most frequent relation, VAGUE aside."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for link in (link for record in records for link in record.tlinks or ()):
+        if link.relation != VAGUE:
+            counts[link.scheme][link.relation] += 1
+    return {scheme: count.most_common(1)[0][0] for scheme, count in counts.items()}
+
+
+def same_label(gold: Record, scheme: str, relation: str) -> Record:
+    """Every gold pair, with one relation."""
+    links = [link for link in gold.tlinks or () if link.scheme == scheme]
+    tlinks = [link.model_copy(update={"relation": relation}) for link in links]
+    return gold.model_copy(update={"tlinks": tlinks})
+
+
+def every_verb(doc: Doc) -> Record:
+    verbs = [token for token in doc if token.pos_ == "VERB"]
+    events = [EventRecord(id=str(t.i), start=t.idx, end=t.idx + len(t)) for t in verbs]
+    return Record(text=doc.text, events=events)
+
+
+def nearest_mention(record: Record, anaphors: Collection[str]) -> Record:
+    """Each anaphor bridged to the mention that ends nearest before it."""
+    mentions, bridges = record.mentions or [], []
+    for anaphor in (mention for mention in mentions if mention.id in anaphors):
+        earlier = [mention for mention in mentions if mention.end <= anaphor.start]
+        if earlier:
+            nearest = max(earlier, key=lambda mention: (mention.end, -mention.start))
+            bridges.append(BridgeRecord(anaphor=anaphor.id, antecedent=nearest.id))
+    return record.model_copy(update={"bridges": bridges})
+
+
+def new_definites(record: Record) -> set[str]:
+    """The mentions "the X" whose noun no earlier mention ends in."""
+
+    def words(mention: MentionRecord) -> list[str]:
+        return record.text[mention.start : mention.end].lower().split()
+
+    seen, found = set(), set()
+    for mention in sorted(record.mentions or (), key=lambda m: (m.start, -m.end)):
+        if words(mention)[:-1] == ["the"] and words(mention)[-1] not in seen:
+            found.add(mention.id)
+        seen.update(words(mention)[-1:])
+    return found

@@ -1,0 +1,124 @@
+"""The figures that a corpus's layers allow. docs/evaluation.md states their conventions."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..annotations.record import Record
+from ..scoring.awareness import score_awareness
+from ..scoring.bridging import score_bridges
+from ..scoring.counts import Compared, Scores
+from ..scoring.relations import links_of, score_tlinks
+from ..scoring.spans import score_events, score_mentions
+from ..temporal.conflicts import find_conflicts
+from ..temporal.schemes import INTERVAL
+from . import baselines
+from .conditions import Trial
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float | None
+    precision: float | None = None
+    recall: float | None = None
+    baseline: float | None = None
+
+
+class Consistency(NamedTuple):
+    consistent_documents: int
+    contradictions: int
+    links: int
+
+
+def _f1(name: str, key: str, scores: Scores, baseline: Scores | None = None) -> Figure:
+    value, precision, recall = (scores[f"{key}_{part}"] for part in "fpr")
+    return Figure(name, value, precision, recall, baseline[f"{key}_f"] if baseline else None)
+
+
+def _compare(trials: Sequence[Trial], predict: Callable[[Trial], Record]) -> list[Compared]:
+    return [(trial.gold, predict(trial)) for trial in trials]
+
+
+def figures(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Figure]:
+    yield from _events([trial for trial in trials if trial.gold.events is not None])
+    for scheme in sorted({link.scheme for t in trials for link in t.gold.tlinks or ()}):
+        labelled = [trial for trial in trials if any(links_of(trial.gold, [scheme]))]
+        yield from _order(labelled, scheme, majority.get(scheme, "BEFORE"))
+    yield from _bridging([trial for trial in trials if trial.gold.mentions is not None])
+
+
+def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
+    scores = score_events(_compare(trials, lambda trial: trial.raw))
+    verbs = score_events(_compare(trials, lambda trial: baselines.every_verb(trial.doc)))
+    yield _f1("Event F1", "events", scores, verbs)
+    yield Figure("Event class accuracy", scores["events_label_acc"])
+    for attribute in ("tense", "aspect", "negated", "actual"):
+        yield Figure(f"Event `{attribute}` accuracy", scores[f"events_{attribute}_acc"])
+    yield _f1("Time expression F1", "timexes", scores)
+    yield Figure("Time expression type accuracy", scores["timexes_label_acc"])
+
+
+def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figure]:
+    def score(predict: Callable[[Trial], Record]) -> Scores:
+        pairs = _compare(trials, predict)
+        if scheme == "timeml":
+            return score_awareness(pairs)
+        if scheme == "tbdense":
+            pairs = [(_between_events(gold), predicted) for gold, predicted in pairs]
+        return score_tlinks(pairs, [scheme])
+
+    baseline = score(lambda trial: baselines.same_label(trial.gold, scheme, majority))
+    key = "awareness" if scheme == "timeml" else "tlinks"
+    name = {
+        "matres": "MATRES F1",
+        "timeml": "Temporal awareness",
+        "tbdense": "TimeBank-Dense F1",
+        "tddiscourse": "TDDiscourse F1",
+    }.get(scheme, f"Link F1 ({scheme})")
+    if scheme in ("timeml", "tddiscourse"):
+        yield _f1(f"{name}, gold pairs", key, score(lambda t: t.gold_pairs(scheme)), baseline)
+    else:
+        scores = score(lambda trial: trial.gold_events)
+        yield _f1(f"{name}, gold events", key, scores, baseline)
+        if scheme == "tbdense":
+            yield Figure("TimeBank-Dense accuracy, VAGUE as a label", scores["tlinks_acc"])
+    if scheme != "tddiscourse":
+        yield _f1(f"{name}, raw text", key, score(lambda trial: trial.raw))
+
+
+def _between_events(record: Record) -> Record:
+    events = {event.id for event in record.events or ()}
+    links = [link for link in record.tlinks or () if {link.source, link.target} <= events]
+    return record.model_copy(update={"tlinks": links})
+
+
+def _bridging(trials: Sequence[Trial]) -> Iterator[Figure]:
+    def nearest_to_gold(trial: Trial) -> Record:
+        return baselines.nearest_mention(trial.gold, {b.anaphor for b in trial.gold.bridges or ()})
+
+    def nearest_to_definites(trial: Trial) -> Record:
+        return baselines.nearest_mention(trial.raw, baselines.new_definites(trial.raw))
+
+    raw = _compare(trials, lambda trial: trial.raw)
+    given = score_bridges(_compare(trials, Trial.gold_anaphors))
+    nearest = score_bridges(_compare(trials, nearest_to_gold))
+    definites = score_bridges(_compare(trials, nearest_to_definites))
+    yield _f1("Mention F1", "mentions", score_mentions(raw))
+    yield Figure(
+        "Antecedent accuracy, gold anaphors and mentions",
+        given["bridges_r"],
+        baseline=nearest["bridges_r"],
+    )
+    yield Figure("Kind accuracy, on those right antecedents", given["bridges_kind_acc"])
+    yield _f1("Anaphor F1, raw text", "anaphors", score_bridges(raw), definites)
+    yield _f1("Full bridge F1, raw text", "bridges", score_bridges(raw), definites)
+
+
+def consistency(predictions: Sequence[Record]) -> Consistency:
+    """Counts over the links and each event's `doc_time`."""
+    counts, total = [], 0
+    for record in predictions:
+        links = list(links_of(record))
+        scheme = links[0].scheme if links else INTERVAL
+        counts.append(len(find_conflicts({link.pair: link.relation for link in links}, scheme)))
+        total += len(links)
+    return Consistency(counts.count(0), sum(counts), total)

@@ -1,0 +1,79 @@
+"""Evaluates a pipeline on one split of a prepared corpus, and writes the figures as Markdown."""
+
+import os
+import platform
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..annotations.record import Record
+from ..formats import read_jsonl
+from ..training.corpus import corpus_files, read_folder
+from ..training.syntax_corpus import build_syntax_corpus_v1
+from .baselines import majority_labels
+from .conditions import Trial
+from .figures import Figure, consistency, figures
+
+_TITLES = {
+    "dense": "TimeBank-Dense's documents",
+    "gum": "GUM and GUMBridge",
+    "newswire": "TimeBank and AQUAINT",
+    "platinum": "TempEval-3 Platinum",
+    "sample": "Sample corpus",
+}
+_SYNTAX = {
+    "tag_acc": "Tag accuracy",
+    "lemma_acc": "Lemma accuracy",
+    "dep_las": "Labelled attachment",
+    "sents_f": "Sentence F1",
+}
+
+
+def make_report(nlp: Language, corpus: Path, split: str) -> str:
+    majority = majority_labels(read_folder(corpus / "train"))
+    sections = [
+        "# Results",
+        f"Written by `spacy project run evaluate` for `{nlp.lang}_{nlp.meta['name']}` "
+        f"{nlp.meta['version']} on the {split} sets, with {os.cpu_count()} {platform.machine()} "
+        "CPU cores. Figures are percentages; [evaluation.md](evaluation.md) gives their "
+        "conventions and baselines.",
+    ]
+    decoded: list[Record] = []
+    undecoded: list[Record] = []
+    for file in corpus_files(corpus / split):
+        trials = [Trial(nlp, gold) for gold in tqdm(read_jsonl(file), file.stem, unit="doc")]
+        rows = [
+            [name, *map(_percent, values)]
+            for name, *values in [*figures(trials, majority), *_syntax(nlp, file)]
+            if values[0] is not None
+        ]
+        sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
+        sections.append(_table(["Figure", "Score", "Precision", "Recall", "Baseline"], rows))
+        decoded += [trial.raw for trial in trials]
+        undecoded += [trial.without_ilp() for trial in trials]
+    rows = [
+        [name, *map(str, consistency(records))]
+        for name, records in (("With the ILP", decoded), ("Without", undecoded))
+    ]
+    sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
+    sections.append(_table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
+    return "\n\n".join(sections) + "\n"
+
+
+def _syntax(nlp: Language, file: Path) -> Iterator[Figure]:
+    examples = list(build_syntax_corpus_v1(file)(nlp))
+    if examples:
+        with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index("transformer")]):
+            scores = nlp.evaluate(examples)
+        yield from (Figure(name, scores.get(key)) for key, name in _SYNTAX.items())
+
+
+def _percent(value: float | None) -> str:
+    return "" if value is None else f"{100 * value:.1f}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---"] + ["--:"] * (len(header) - 1)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])

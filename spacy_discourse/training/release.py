@@ -1,0 +1,58 @@
+"""Turns a trained pipeline into one to install: a compact folder, and a self-contained wheel."""
+
+import shutil
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.cli.package import package
+from spacy.language import Language
+
+from ..models.backbone import load_pretrained
+from ..models.shim import ModuleShim
+from ..pipeline.transformer import BUNDLE
+
+
+def assemble(trained: Path, output: Path) -> None:
+    """Save the pipeline with its metadata, and with its PyTorch weights at half size."""
+    nlp = spacy.load(trained)
+    for shim in _shims(nlp):
+        shim.round_to_half()
+    release = version("spacy-discourse")
+    nlp.meta.update(
+        name="discourse",
+        version=release,
+        description="Events, temporal links and bridges in English text",
+        license="See the licences of the training data",
+        requirements=[f"spacy-discourse>={release}"],
+    )
+    # Paths on the training machine mean nothing to users.
+    for name in nlp.config["paths"]:
+        nlp.config["paths"][name] = None
+    output.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
+
+
+def _shims(nlp: Language) -> list[ModuleShim]:
+    models = [pipe.model for _, pipe in nlp.components if hasattr(pipe, "model")]
+    shims = [shim for model in models for layer in model.walk() for shim in layer.shims]
+    return [shim for shim in shims if isinstance(shim, ModuleShim)]
+
+
+def build_wheel(pipeline: Path, output: Path) -> Path:
+    """Build a wheel that holds the backbone too, for machines with no network."""
+    nlp = spacy.load(pipeline)
+    transformer: Any = nlp.get_pipe("transformer")
+    output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output) as scratch:
+        staged = Path(scratch).resolve() / "pipeline"
+        nlp.to_disk(staged)
+        for notice in pipeline.glob("LICENSE*"):
+            shutil.copy(notice, staged)
+        for part in load_pretrained(transformer.model.shims[0].source):
+            part.save_pretrained(staged / "transformer" / BUNDLE)
+        package(staged, staged.parent, create_sdist=False, create_wheel=True)
+        (wheel,) = staged.parent.glob("*/dist/*.whl")
+        return wheel.replace(output / wheel.name)
