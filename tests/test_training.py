@@ -1,0 +1,185 @@
+"""Training, on a tiny backbone over the installed pipeline's syntax."""
+
+import shutil
+
+import pytest
+import spacy
+import srsly
+from conftest import HOUSE, ROOT, SAMPLE, summary
+from spacy.training import Example
+
+from spacy_discourse import BackboneError, DiscourseError
+from spacy_discourse.formats import Record, read_jsonl, write_jsonl
+from spacy_discourse.training import loop
+from spacy_discourse.training.corpus import make_example
+
+RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:3]
+SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
+HEADS = ["event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"]
+ANNOTATORS = [*SYNTAX, "kg_attributer"]
+
+
+@pytest.fixture(scope="module")
+def make_config(nlp, tiny_backbone, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    write_jsonl(folder / "train.jsonl", RECORDS)
+    syntax = spacy.blank("en")
+    for name in SYNTAX:
+        syntax.add_pipe(name, source=nlp)
+    syntax.to_disk(folder / "syntax")
+    nlp.get_pipe("kg_attributer").to_disk(folder)
+
+    def make(epochs, **model):
+        overrides = {
+            "paths.train": str(folder),
+            "paths.dev": str(folder),
+            "paths.syntax": str(folder / "syntax"),
+            "paths.table": str(folder / "table.npz"),
+            "training.max_epochs": epochs,
+            "training.batcher.size": 60,
+            "training.optimizer.learn_rate": 0.003,
+        }
+        model = {"name": str(tiny_backbone), "frozen_layers": 1, "rank": 4} | model
+        overrides |= {f"components.transformer.model.{key}": x for key, x in model.items()}
+        return spacy.util.load_config(ROOT / "configs" / "discourse.cfg", overrides=overrides)
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def trained(make_config, tmp_path_factory):
+    path = tmp_path_factory.mktemp("trained") / "pipeline"
+    return path, loop.train(make_config(30), path)
+
+
+def weights(nlp, name):
+    return nlp.get_pipe(name).model.shims[0].to_bytes()
+
+
+def test_every_head_learns_its_gold(trained):
+    _, nlp = trained
+    scores = nlp.evaluate([make_example(nlp, record) for record in RECORDS])
+    for name in (
+        "events_f",
+        "timexes_f",
+        "mentions_f",
+        "tlinks_f",
+        "bridges_f",
+        "events_tense_acc",
+    ):
+        assert scores[name] > 0.85, name
+
+
+def test_a_saved_pipeline_loads_the_same_and_trains_on(trained, tmp_path):
+    path, original = trained
+    nlp = spacy.load(path)
+    assert summary(nlp(RECORDS[0].text)) == summary(original(RECORDS[0].text))
+    before = {name: weights(nlp, name) for name in ["transformer", *HEADS]}
+    optimizer = nlp.resume_training()
+    examples = [make_example(nlp, record) for record in RECORDS[:2]]
+    for _ in range(2):
+        nlp.update(examples, sgd=optimizer, exclude=SYNTAX, annotates=ANNOTATORS)
+    assert all(weights(nlp, name) != old for name, old in before.items())
+    nlp.to_disk(tmp_path)
+    assert summary(spacy.load(tmp_path)(HOUSE)) == summary(nlp(HOUSE))
+
+
+def test_a_label_that_initialization_never_saw_is_refused(trained):
+    nlp = spacy.load(trained[0])
+    record = Record(text="Ana left", events=[{"id": "e1", "start": 4, "end": 8, "label": "EXIT"}])
+    with pytest.raises(DiscourseError, match="without the label 'EXIT'"):
+        nlp.update([make_example(nlp, record)], exclude=SYNTAX, annotates=ANNOTATORS)
+
+
+def test_a_processed_doc_can_be_trained_on(trained):
+    nlp = spacy.load(trained[0])
+    text = RECORDS[0].text
+    examples = [Example(nlp.make_doc(t), nlp(t)) for t in ("", text, " ")]
+    losses = nlp.update(examples, exclude=SYNTAX)
+    assert all(losses[name] > 0 for name in HEADS)
+
+
+@pytest.mark.parametrize(
+    "layers, taught",
+    [
+        ({"events", "timexes"}, {"event_tagger"}),
+        ({"events", "timexes", "tlinks"}, {"event_tagger", "temporal_linker"}),
+        ({"mentions", "bridges"}, {"mention_detector", "bridging_resolver"}),
+    ],
+)
+def test_a_missing_layer_teaches_nothing_and_the_rest_reach_the_transformer(
+    trained, layers, taught
+):
+    nlp = spacy.load(trained[0])
+    before = {name: weights(nlp, name) for name in ["transformer", *HEADS]}
+    example = make_example(nlp, Record(**RECORDS[0].model_dump(include={"text", *layers})))
+    for _ in range(2):
+        nlp.update([example], exclude=SYNTAX, annotates=ANNOTATORS)
+    changed = {name for name, old in before.items() if weights(nlp, name) != old}
+    assert changed == {"transformer", *taught}
+
+
+def test_gold_that_cuts_a_token_is_a_miss_and_does_not_break_training(trained):
+    nlp = spacy.load(trained[0])
+    record = RECORDS[0].model_copy(deep=True)
+    for span in (*record.events, *record.mentions):
+        span.start -= span.start > 0
+    example = make_example(nlp, record)
+    assert nlp.evaluate([example])["events_r"] == 0
+    assert nlp.update([example], exclude=SYNTAX, annotates=ANNOTATORS)["temporal_linker"] > 0
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(make_config, tmp_path, monkeypatch):
+    unbroken = loop.train(make_config(2), tmp_path / "unbroken")
+
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "_report", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            loop.train(make_config(2), tmp_path / "resumed")
+    with pytest.raises(DiscourseError, match="another config"):
+        loop.train(make_config(3), tmp_path / "resumed")
+    resumed = loop.train(make_config(2), tmp_path / "resumed")
+    assert not (tmp_path / "resumed-checkpoint").exists()
+    for name in ["transformer", *HEADS]:
+        ours, theirs = (x.get_pipe(name).model.shims[0].module for x in (resumed, unbroken))
+        for a, b in zip(ours.parameters(), theirs.parameters(), strict=True):
+            assert a.allclose(b, atol=1e-3), name
+
+
+def test_full_fine_tuning_saves_the_whole_backbone(make_config, tmp_path, trained):
+    nlp = loop.train(make_config(1, frozen_layers=0, rank=0), tmp_path / "full")
+    assert len(weights(nlp, "transformer")) > 50 * len(weights(trained[1], "transformer"))
+    assert summary(spacy.load(tmp_path / "full")(HOUSE)) == summary(nlp(HOUSE))
+
+
+def test_the_backbone_can_move_but_not_change(trained, tiny_backbone, tmp_path):
+    def load(name):
+        return spacy.load(trained[0], config={"components.transformer.model.name": str(name)})
+
+    moved = shutil.copytree(tiny_backbone, tmp_path / "moved")
+    assert summary(load(moved)(HOUSE)) == summary(trained[1](HOUSE))
+    with pytest.raises(BackboneError, match="not the backbone that this pipeline was trained on"):
+        load("FacebookAI/roberta-base")
+    (moved / "model.safetensors").unlink()
+    with pytest.raises(BackboneError, match="components.transformer.model.name"):
+        load(moved)
+
+
+def test_weights_that_do_not_fit_the_config_are_refused(trained):
+    with pytest.raises(DiscourseError, match="do not fit the config"):
+        spacy.load(trained[0], config={"components.transformer.model.frozen_layers": 0})
+
+
+def test_stored_weights_carry_a_version(trained):
+    assert srsly.msgpack_loads(weights(trained[1], "event_tagger"))["version"] == 1
+
+
+@pytest.mark.parametrize("name", [*HEADS, "kg_attributer"])
+def test_an_uninitialised_component_says_so(name):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(f"discourse_{name}", name=name)
+    with pytest.raises(DiscourseError, match=f"{name} has no (weights|vectors)"):
+        nlp(HOUSE)

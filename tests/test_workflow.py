@@ -1,0 +1,131 @@
+"""The command line and project.yml, run as users run them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+from conftest import HOUSE, ROOT, SAMPLE
+
+from spacy_discourse import DiscourseError
+from spacy_discourse.display.text import render_text
+from spacy_discourse.formats import read_jsonl
+from spacy_discourse.training.assets import check_assets, checksum
+from spacy_discourse.training.prepare import prepare
+
+
+def run(*arguments, cwd, **env):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=os.environ | env, text=True, capture_output=True)
+
+
+def no_hub(folder):
+    return {"HF_HUB_OFFLINE": "1", "HF_HOME": str(folder), "HF_HUB_CACHE": str(folder)}
+
+
+@pytest.fixture
+def project(tmp_path):
+    shutil.copytree(ROOT / "configs", tmp_path / "configs")
+    shutil.copytree(SAMPLE, tmp_path / "assets" / "sample")
+    shutil.copy(ROOT / "assets" / "manifest.json", tmp_path / "assets")
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    return tmp_path
+
+
+def test_annotate_prints_a_readable_result_from_any_folder(tmp_path):
+    (tmp_path / "note.txt").write_text(HOUSE, encoding="utf-16")
+    result = run("-m", "spacy_discourse", "annotate", "note.txt", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.search(r"e1 bought +AFTER +e2 sold", result.stdout)
+    assert re.search(r"The roof +-> +a house", result.stdout)
+
+
+def test_a_texts_control_characters_do_not_reach_the_terminal(nlp):
+    assert "\x1b" not in render_text(nlp("Ana \x1b[2J bought a house."))
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [("caf\xe9".encode("cp1252"), "note.txt, line 1: this is not UTF-8"), (b"Hi", "--backbone")],
+)
+def test_annotate_says_what_is_wrong(tmp_path, content, message):
+    (tmp_path / "note.txt").write_bytes(content)
+    result = run("-m", "spacy_discourse", "annotate", "note.txt", cwd=tmp_path, **no_hub(tmp_path))
+    assert result.returncode == 1
+    assert message in result.stderr and "Traceback" not in result.stderr
+
+
+def test_downloads_are_unpacked_and_checked(tmp_path):
+    (tmp_path / "original").write_text("one\n")
+    files = dict.fromkeys(["a.txt", "sub/b.txt"], checksum(tmp_path / "original"))
+    manifest = tmp_path / "manifest.json"
+    asset = {"folder": "toy", "in_archive": "data/", "files": files}
+    manifest.write_text(json.dumps({"assets": {"toy": asset}}))
+    with zipfile.ZipFile(tmp_path / "toy.zip", "w") as archive:
+        for name in files:
+            archive.writestr(f"repository-abc123/data/{name}", "one\n")
+    assert check_assets(tmp_path, manifest, tmp_path) == 2
+    (tmp_path / "toy.zip").unlink()
+    (tmp_path / "toy" / "a.txt").write_text("two\n")
+    (tmp_path / "toy" / "sub" / "b.txt").unlink()
+    with pytest.raises(DiscourseError, match=r"toy lacks .*b\.txt\ntoy differs .*a\.txt"):
+        check_assets(tmp_path, manifest, tmp_path)
+
+
+def test_training_without_the_assets_names_each_one(project):
+    result = run("-m", "spacy", "project", "run", "train", cwd=project)
+    assert result.returncode != 0
+    for asset in srsly.read_yaml(project / "project.yml")["assets"]:
+        assert f"{Path(asset['dest']).stem} is missing" in result.stderr
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
+    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) > 800
+    corpus = {path: read_jsonl(path) for path in prepare(tmp_path, assets=assets, labels=[SAMPLE])}
+    ids = [record.id for records in corpus.values() for record in records]
+    assert len(ids) == len(set(ids))
+    platinum = corpus[tmp_path / "test" / "platinum.jsonl"]
+    assert sum(x.scheme == "matres" for record in platinum for x in record.tlinks) == 837
+    assert len(corpus[tmp_path / "test" / "dense.jsonl"]) == 9
+    for record in corpus[tmp_path / "test" / "gum.jsonl"]:
+        starts = {token.start for token in record.tokens}
+        assert all(mention.start in starts for mention in record.mentions)
+
+
+def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
+    result = run("-m", "spacy", "project", "run", "demo", cwd=project)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+    output = project / "output" / "demo"
+    event_f1 = re.search(r"Event F1 \| ([\d.]+)", (output / "results.md").read_text())
+    assert float(event_f1[1]) > 70
+    (wheel,) = (output / "dist").glob("*.whl")
+    site = project / "site"
+    assert run("-m", "pip", "install", "--no-deps", "-t", site, wheel, cwd=project).returncode == 0
+    script = f"import spacy; print(*spacy.load('en_discourse')({HOUSE!r}).spans['events'])"
+    result = run("-c", script, cwd=site, PYTHONPATH=str(site), **no_hub(project / "empty"))
+    assert "bought" in result.stdout, result.stderr
+
+
+def test_the_installed_pipeline_has_the_settings_of_the_training_config(nlp):
+    config = spacy.util.load_config(ROOT / "configs" / "discourse.cfg")
+    for name in ("event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"):
+        fresh = spacy.blank("en")
+        settings = dict(config["components"][name])
+        fresh.add_pipe(settings.pop("factory"), name=name, config=settings)
+        for key, value in fresh.get_pipe_config(name).items():
+            assert isinstance(value, dict) or nlp.get_pipe_config(name)[key] == value
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/components.md"])
+def test_the_examples_in_the_docs_run(page, capsys):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    exec("\n".join(blocks), {})
+    assert "bought" in capsys.readouterr().out
