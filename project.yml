@@ -29,8 +29,8 @@ assets:
     url: "https://codeload.github.com/amir-zeldes/gum/zip/72ce5ac14978a324c2fd18d49484e65292cbe316"
     description: "GUM"
   - dest: "assets/downloads/wordnet.zip"
-    url: "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
-    description: "WordNet 3.0, as NLTK publishes it. The manifest's checksums pin it"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet.zip"
+    description: "WordNet 3.0, as NLTK publishes it"
 
 workflows:
   train: [check-assets, prepare, embed, train-syntax, train-discourse, assemble]
@@ -93,9 +93,10 @@ commands:
       - "python -m spacy_discourse evaluate '${vars.pipeline}' '${vars.output}/corpus' --output '${vars.results}'"
 
   - name: package
-    help: "Build a wheel with the backbone inside, for machines with no network"
+    help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"
     script:
       - "python -m spacy_discourse package '${vars.pipeline}' '${vars.output}/dist'"
+      - "python -m build --wheel --outdir '${vars.output}/dist' ."
 
   - name: demo
     help: "Run the same steps on the sample corpus, in a few minutes"

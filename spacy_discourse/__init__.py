@@ -5,6 +5,7 @@ Importing the package registers its `Doc`, `Span` and `Token` extensions.
 
 from .annotations.extensions import register_extensions as _register_extensions
 from .annotations.merge import merge_docs
+from .annotations.realign import realign_spans
 from .annotations.types import Bridge, Event, Timex, TLink
 from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError
 
@@ -18,6 +19,7 @@ __all__ = [
     "TLink",
     "Timex",
     "merge_docs",
+    "realign_spans",
 ]
 
 _register_extensions()

@@ -7,7 +7,7 @@ import spacy
 from conftest import HOUSE, span_of, summary
 from spacy.tokens import Doc, DocBin
 
-from spacy_discourse import DiscourseError, Event, Timex, merge_docs
+from spacy_discourse import DiscourseError, Event, Timex, merge_docs, realign_spans
 
 
 @pytest.fixture
@@ -95,6 +95,21 @@ def test_links_and_bridges_survive_retokenize(doc):
     assert [(x.source.text, x.relation, x.target.text) for x in doc._.tlinks] == grown
     assert [(x.anaphor.text, x.antecedent.text) for x in doc._.bridges] == [("The roof", "a house")]
     assert span_of(doc, "she sold")._.event.tense == "PAST"
+
+
+def test_a_doc_that_retokenizing_shortened_can_be_realigned_and_saved(doc):
+    with doc.retokenize() as retokenizer:
+        for phrase in ("a house", "she sold", "her flat", "The roof"):
+            retokenizer.merge(span_of(doc, phrase))
+    assert doc._.bridges[0].anaphor._.event is None
+    saved = through_docbin(realign_spans(doc))
+    events = [(span.text, span._.event.tense) for span in saved.spans["events"]]
+    assert events == [("bought", "PAST"), ("she sold", "PAST"), ("leaked", "PAST")]
+
+
+def test_filtering_events_keeps_their_attributes(doc):
+    doc.spans["events"] = list(doc.spans["events"])[1:]
+    assert doc.spans["events"][0]._.event.tense == "PAST"
 
 
 def test_merging_keeps_what_from_docs_drops(nlp, doc):

@@ -89,6 +89,11 @@ def test_line_breaks_change_no_event_or_time(nlp):
     assert texts(doc.spans["timexes"]) == ["5\r\nMarch 1998"]
 
 
+def test_capitals_read_like_lower_case(nlp):
+    doc = nlp("THE CREW RESTARTED THE PUMP AFTER THEY REPLACED THE FUSE.")
+    assert links(doc) == {("RESTARTED", "AFTER", "REPLACED")}
+
+
 def test_blank_lines_and_list_items_start_sentences(nlp):
     doc = nlp("Hi Sam\n\nthings to buy\n- green apples\n- brown rice")
     assert {"things", "-"} <= {sentence[0].text for sentence in doc.sents}
@@ -107,8 +112,10 @@ def test_20000_words_admit_one_timeline(nlp):
 
 def test_links_join_exactly_the_users_events(nlp):
     doc = nlp.make_doc(HOUSE)
-    doc.spans["events"] = [span_of(doc, "sold"), span_of(doc, "bought")]
+    doc.spans["events"] = [span_of(doc, "sold"), doc.char_span(4, 10, span_id="mine")]
     doc = nlp(doc, disable=["event_tagger"])
+    assert doc._.tlinks[0].source == doc.spans["events"][1]
+    assert doc._.tlinks[0].source.id_ == "mine"
     assert links(doc) == {("bought", "AFTER", "sold")}
     assert texts(doc.spans["events"]) == ["sold", "bought"]
     assert doc.spans["events"][0]._.event == Event(doc_time="BEFORE")
@@ -173,7 +180,7 @@ def test_settings_and_the_candidate_generator_come_from_the_config():
 )
 def test_a_missing_component_is_named(nlp, name):
     with pytest.raises(MissingComponentError, match=f"'{name}'"):
-        nlp(HOUSE, disable=[name])
+        nlp("Ana bought a house after she sold her flat", disable=[name])
 
 
 MULTIPROCESSING = """

@@ -119,6 +119,15 @@ def test_a_missing_layer_teaches_nothing_and_the_rest_reach_the_transformer(
     assert changed == {"transformer", *taught}
 
 
+def test_the_transformer_learns_when_its_last_listener_is_excluded(trained):
+    nlp = spacy.load(trained[0])
+    before = weights(nlp, "transformer")
+    for _ in range(2):
+        examples = [make_example(nlp, RECORDS[0])]
+        nlp.update(examples, exclude=[*SYNTAX, *HEADS[2:]], annotates=ANNOTATORS)
+    assert weights(nlp, "transformer") != before
+
+
 def test_gold_that_cuts_a_token_is_a_miss_and_does_not_break_training(trained):
     nlp = spacy.load(trained[0])
     record = RECORDS[0].model_copy(deep=True)

@@ -86,6 +86,13 @@ def test_training_without_the_assets_names_each_one(project):
         assert f"{Path(asset['dest']).stem} is missing" in result.stderr
 
 
+def test_preparing_again_leaves_nothing_from_before(tmp_path):
+    prepare(tmp_path, assets=None, labels=[SAMPLE])
+    (tmp_path / "train" / "gum.jsonl").write_text('{"text": "Stale"}')
+    prepare(tmp_path, assets=None, labels=[ROOT / "tests" / "data" / "bus.conllu"])
+    assert [record.id for path in tmp_path.glob("*/*") for record in read_jsonl(path)] == ["bus"]
+
+
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) > 800
@@ -109,7 +116,7 @@ def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
     (wheel,) = (output / "dist").glob("*.whl")
     site = project / "site"
     assert run("-m", "pip", "install", "--no-deps", "-t", site, wheel, cwd=project).returncode == 0
-    script = f"import spacy; print(*spacy.load('en_discourse')({HOUSE!r}).spans['events'])"
+    script = f"import spacy; doc = spacy.load('en_discourse')({HOUSE!r}); print(doc.spans)"
     result = run("-c", script, cwd=site, PYTHONPATH=str(site), **no_hub(project / "empty"))
     assert "bought" in result.stdout, result.stderr
 

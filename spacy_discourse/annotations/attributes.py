@@ -1,70 +1,71 @@
 """`span._.event` and `span._.timex`.
 
-Attributes are kept on their own span group, so replacing the group discards them.
+They are kept apart from the span groups, so that filtering or replacing a group loses nothing.
 """
 
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
-from ..errors import DiscourseError
 from . import store
 from .types import Event, Timex
 
-FIELD = "attributes"
-
 
 def get_event(span: Span) -> Event | None:
-    stored = _lookup(span, store.EVENTS)
-    return None if stored is None else Event(**stored)
+    found = _lookup(span, store.EVENTS)
+    return None if found is None else Event(**found)
 
 
 def set_event(span: Span, event: Event) -> None:
-    _store(span, store.EVENTS, asdict(event))
+    update(span, store.EVENTS, asdict(event))
 
 
 def get_timex(span: Span) -> Timex | None:
-    stored = _lookup(span, store.TIMEXES)
-    if stored is None:
+    found = _lookup(span, store.TIMEXES)
+    if found is None:
         return None
-    start, end = (stored.get(name) for name in ("start", "end"))
+    start, end = (found.get(name) for name in ("start", "end"))
     return Timex(
-        stored.get("value"),
-        start and datetime.fromisoformat(start),
-        end and datetime.fromisoformat(end),
+        found.get("value"),
+        datetime.fromisoformat(start) if start else None,
+        datetime.fromisoformat(end) if end else None,
     )
 
 
 def set_timex(span: Span, timex: Timex) -> None:
     start, end = (moment and moment.isoformat() for moment in (timex.start, timex.end))
-    _store(span, store.TIMEXES, {"value": timex.value, "start": start, "end": end})
+    update(span, store.TIMEXES, {"value": timex.value, "start": start, "end": end})
 
 
-def has_attributes(span: Span, group: str) -> bool:
-    return store.offset_key(*store.offsets(span)) in store.read(span.doc, group, FIELD, {})
+def stored(span: Span, group: str) -> dict[str, Any]:
+    """Only the attributes that were set, without defaults."""
+    return _table(span.doc, group).get(store.offset_key(*store.offsets(span)), {})
+
+
+def update(span: Span, group: str, attributes: dict[str, Any]) -> None:
+    table = _table(span.doc, group)
+    table[store.offset_key(*store.offsets(span))] = stored(span, group) | attributes
+    store.write(span.doc, group, table)
+
+
+def clear(doc: Doc, group: str) -> None:
+    store.write(doc, group, {})
+
+
+def _table(doc: Doc, group: str) -> dict[str, dict[str, Any]]:
+    return store.read(doc, group, {})
 
 
 def _lookup(span: Span, group: str) -> dict[str, Any] | None:
-    """The span's stored attributes; empty for a bare member of the group; else None."""
-    doc = span.doc
-    table = store.read(doc, group, FIELD, {})
-    stored = table.get(store.offset_key(*store.offsets(span)))
-    if stored is not None:
-        return stored
-    for member in doc.spans.get(group, ()):
-        if span.start_char <= member.start_char and member.end_char <= span.end_char:
-            # A member that was merged into a longer token is now that token.
-            current = store.unpack_span(doc, store.pack_span(member))
-            if store.offsets(current) == store.offsets(span):
-                return table.get(store.offset_key(*store.offsets(member)), {})
+    """The span's attributes; empty for a member of the group that has none; else None."""
+    if found := stored(span, group):
+        return found
+    for member in store.members(span.doc, group):
+        start, end = member[:2]
+        # A member that was merged into a longer token is now that token.
+        is_inside = span.start_char <= start and end <= span.end_char
+        if is_inside and store.offsets(store.unpack_span(span.doc, member)) == store.offsets(span):
+            return _table(span.doc, group).get(store.offset_key(start, end), {})
     return None
-
-
-def _store(span: Span, group: str, attributes: dict[str, Any]) -> None:
-    if group not in span.doc.spans:
-        raise DiscourseError(f"Put the span in doc.spans[{group!r}] before you set its attributes.")
-    table = store.read(span.doc, group, FIELD, {})
-    table[store.offset_key(*store.offsets(span))] = attributes
-    store.write(span.doc, group, FIELD, table)

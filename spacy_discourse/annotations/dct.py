@@ -24,9 +24,9 @@ def parse_dct(value: date | str) -> date:
 
 
 def get_dct(doc: Doc) -> date | None:
-    stored = store.read(doc, store.DOCUMENT, "dct")
+    stored = store.read(doc, "dct")
     return None if stored is None else parse_dct(stored)
 
 
 def set_dct(doc: Doc, value: date | str | None) -> None:
-    store.write(doc, store.DOCUMENT, "dct", None if value is None else parse_dct(value).isoformat())
+    store.write(doc, "dct", None if value is None else parse_dct(value).isoformat())

@@ -2,25 +2,24 @@
 
 from spacy.tokens import Doc, Span
 
-from . import store
-from .attributes import get_event, get_timex
+from . import attributes, store
 from .links import get_bridges, get_tlinks
 from .record import DCT, BridgeRecord, EventRecord, LinkRecord, MentionRecord, Record, TimexRecord
 
 
 def attach_gold(doc: Doc, record: Record) -> None:
     """Keep a record on a reference Doc, since it says more than the extensions can."""
-    store.write(doc, store.DOCUMENT, "gold", record.model_dump_json(exclude={"tokens"}))
+    store.write(doc, "gold", record.model_dump_json(exclude={"tokens"}))
 
 
 def gold_of(doc: Doc) -> Record:
-    attached = store.read(doc, store.DOCUMENT, "gold")
+    attached = store.read(doc, "gold")
     return to_record(doc) if attached is None else Record.model_validate_json(attached)
 
 
 def to_record(doc: Doc) -> Record:
     """A Doc's annotations. A layer that nothing has set is left out."""
-    dct = store.read(doc, store.DOCUMENT, "dct")
+    dct = store.read(doc, "dct")
     record = Record(text=doc.text, dct=dct)
     _add_temporal(record, doc)
     _add_bridging(record, doc)
@@ -32,41 +31,31 @@ def _extent(span: Span, name: str) -> dict:
 
 
 def _add_temporal(record: Record, doc: Doc) -> None:
-    scheme = store.read(doc, store.DOCUMENT, "scheme", "interval")
+    scheme = store.read(doc, "scheme", "interval")
     links = []
     if store.EVENTS in doc.spans:
         record.events = []
         for i, span in enumerate(store.spans_of(doc, store.EVENTS), start=1):
-            found = get_event(span)
-            assert found is not None
-            record.events.append(
-                EventRecord(
-                    **_extent(span, f"e{i}"),
-                    label=span.label_ or None,
-                    tense=found.tense,
-                    aspect=found.aspect,
-                    negated=found.negated,
-                    actual=found.actual,
-                )
-            )
-            if found.doc_time is not None:
-                links.append((f"e{i}", found.doc_time, DCT))
+            fields = dict(attributes.stored(span, store.EVENTS))
+            if doc_time := fields.pop("doc_time", None):
+                links.append((f"e{i}", doc_time, DCT))
+            label = span.label_ or None
+            record.events.append(EventRecord(**_extent(span, f"e{i}"), label=label, **fields))
     if store.TIMEXES in doc.spans:
-        record.timexes = []
-        for i, span in enumerate(store.spans_of(doc, store.TIMEXES), start=1):
-            timex = get_timex(span)
-            assert timex is not None
-            record.timexes.append(
-                TimexRecord(
-                    **_extent(span, f"t{i}"), label=span.label_ or "DATE", value=timex.value
-                )
+        record.timexes = [
+            TimexRecord(
+                **_extent(span, f"t{i}"),
+                label=span.label_ or "DATE",
+                value=attributes.stored(span, store.TIMEXES).get("value"),
             )
+            for i, span in enumerate(store.spans_of(doc, store.TIMEXES), start=1)
+        ]
     ids = {node.offsets: node.id for node in record.nodes}
     for link in get_tlinks(doc):
         source, target = ids.get(store.offsets(link.source)), ids.get(store.offsets(link.target))
         if source and target:
             links.append((source, link.relation, target))
-    if links or store.read(doc, store.DOCUMENT, "tlinks") is not None:
+    if links or store.read(doc, "tlinks") is not None:
         record.tlinks = [
             LinkRecord(source=source, relation=relation, target=target, scheme=scheme)
             for source, relation, target in links
@@ -82,7 +71,7 @@ def _add_bridging(record: Record, doc: Doc) -> None:
     distinct = {store.offsets(span): span for span in spans}
     ids = {offsets: f"m{i}" for i, offsets in enumerate(distinct, start=1)}
     record.mentions = [MentionRecord(**_extent(span, ids[at])) for at, span in distinct.items()]
-    if store.read(doc, store.DOCUMENT, "bridges") is not None:
+    if store.read(doc, "bridges") is not None:
         record.bridges = [
             BridgeRecord(
                 anaphor=ids[store.offsets(bridge.anaphor)],

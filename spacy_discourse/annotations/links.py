@@ -13,7 +13,7 @@ def get_tlinks(doc: Doc) -> list[TLink]:
     span = cache(partial(store.unpack_span, doc))
     return [
         TLink(span(tuple(row["source"])), row["relation"], span(tuple(row["target"])), row["score"])
-        for row in store.read(doc, store.DOCUMENT, "tlinks", ())
+        for row in store.read(doc, "tlinks", ())
     ]
 
 
@@ -27,14 +27,14 @@ def set_tlinks(doc: Doc, links: Iterable[TLink]) -> None:
         }
         for link in links
     ]
-    store.write(doc, store.DOCUMENT, "tlinks", rows)
+    store.write(doc, "tlinks", rows)
 
 
 def get_bridges(doc: Doc) -> list[Bridge]:
     span = partial(store.unpack_span, doc)
     return [
         Bridge(span(row["anaphor"]), span(row["antecedent"]), row["kind"], row["score"])
-        for row in store.read(doc, store.DOCUMENT, "bridges", ())
+        for row in store.read(doc, "bridges", ())
     ]
 
 
@@ -48,4 +48,4 @@ def set_bridges(doc: Doc, bridges: Iterable[Bridge]) -> None:
         }
         for bridge in bridges
     ]
-    store.write(doc, store.DOCUMENT, "bridges", rows)
+    store.write(doc, "bridges", rows)

@@ -6,7 +6,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..errors import DiscourseError
-from . import attributes, store, vectors
+from . import store, vectors
+from .realign import realign_spans
 
 _LINK_ENDS = {"tlinks": ("source", "target"), "bridges": ("anaphor", "antecedent")}
 
@@ -17,13 +18,13 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
     `dct` is kept if all the Docs share it. If they do not, no one time of writing is left
     for `doc_time` to refer to, so both are cleared.
     """
-    parts = [doc for doc in docs if len(doc)]
+    parts = [realign_spans(doc) for doc in docs if len(doc)]
     if not parts:
         raise DiscourseError("merge_docs needs at least one Doc that is not empty.")
     merged = Doc.from_docs(parts)
-    dates = {store.read(doc, store.DOCUMENT, "dct") for doc in parts}
+    dates = {store.read(doc, "dct") for doc in parts}
     if len(dates) == 1:
-        store.write(merged, store.DOCUMENT, "dct", *dates)
+        store.write(merged, "dct", *dates)
     first_token = 0
     for doc in parts:
         shift = merged[first_token].idx
@@ -43,39 +44,39 @@ def _shift_keys(table: dict[str, Any], shift: int) -> dict[str, Any]:
 
 def _copy_attributes(doc: Doc, merged: Doc, shift: int, *, keep_doc_time: bool) -> None:
     for group in (store.EVENTS, store.TIMEXES):
-        table = _shift_keys(store.read(doc, group, attributes.FIELD, {}), shift)
+        table = _shift_keys(store.read(doc, group, {}), shift)
         if group == store.EVENTS and not keep_doc_time:
             table = {key: {**value, "doc_time": None} for key, value in table.items()}
         if table:
-            earlier = store.read(merged, group, attributes.FIELD, {})
-            store.write(merged, group, attributes.FIELD, earlier | table)
+            earlier = store.read(merged, group, {})
+            store.write(merged, group, earlier | table)
 
 
 def _copy_links(doc: Doc, merged: Doc, shift: int) -> None:
-    scheme = store.read(doc, store.DOCUMENT, "scheme")
+    scheme = store.read(doc, "scheme")
     if scheme is not None:
-        store.write(merged, store.DOCUMENT, "scheme", scheme)
+        store.write(merged, "scheme", scheme)
     for field, ends in _LINK_ENDS.items():
-        rows = store.read(doc, store.DOCUMENT, field)
+        rows = store.read(doc, field)
         if rows is not None:
             shifted = [
-                row | {end: (row[end][0] + shift, row[end][1] + shift, row[end][2]) for end in ends}
+                row | {end: (*(x + shift for x in row[end][:2]), *row[end][2:]) for end in ends}
                 for row in rows
             ]
-            earlier = store.read(merged, store.DOCUMENT, field, [])
-            store.write(merged, store.DOCUMENT, field, earlier + shifted)
+            earlier = store.read(merged, field, [])
+            store.write(merged, field, earlier + shifted)
 
 
 def _copy_vectors(doc: Doc, merged: Doc, shift: int) -> None:
-    own = store.read(doc, store.DOCUMENT, vectors.FIELD)
+    own = store.read(doc, vectors.FIELD)
     if own is None:
         return
     empty = {"width": own["width"], "rows": b"", "matches": {}}
-    joined = store.read(merged, store.DOCUMENT, vectors.FIELD, empty)
+    joined = store.read(merged, vectors.FIELD, empty)
     if joined["width"] != own["width"]:
         raise DiscourseError("These Docs have graph vectors of different widths.")
     first_row = len(joined["rows"]) // own["width"]
     for key, row in _shift_keys(own["matches"], shift).items():
         joined["matches"][key] = first_row + row
     joined["rows"] += own["rows"]
-    store.write(merged, store.DOCUMENT, vectors.FIELD, joined)
+    store.write(merged, vectors.FIELD, joined)

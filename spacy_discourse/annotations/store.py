@@ -3,9 +3,11 @@
 Only primitives are stored, and spans go by character offsets, which retokenizing leaves alone.
 """
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
+import srsly
 from spacy.tokens import Doc, Span
 
 from ..errors import DiscourseError
@@ -16,14 +18,17 @@ EVENTS = "events"
 TIMEXES = "timexes"
 MENTIONS = "mentions"
 ANAPHORS = "anaphors"
-# An empty group for what belongs to the whole Doc, since users replace the other groups.
-DOCUMENT = "discourse"
+# An empty group holds everything, since users replace the other groups.
+_GROUP = "discourse"
+
+# Start and end character, label, knowledge-base id, and id.
+Packed = tuple[int, int, str, str, str]
 
 
-def read(doc: Doc, group: str, field: str, default: Any = None) -> Any:
-    if group not in doc.spans:
+def read(doc: Doc, field: str, default: Any = None) -> Any:
+    if _GROUP not in doc.spans:
         return default
-    attrs = doc.spans[group].attrs
+    attrs = doc.spans[_GROUP].attrs
     if attrs.get("version", FORMAT_VERSION) > FORMAT_VERSION:
         raise DiscourseError(
             f"This Doc holds annotations in format {attrs['version']}, and this release reads "
@@ -32,10 +37,11 @@ def read(doc: Doc, group: str, field: str, default: Any = None) -> Any:
     return attrs.get(field, default)
 
 
-def write(doc: Doc, group: str, field: str, value: Any) -> None:
-    if group not in doc.spans:
-        doc.spans[group] = []
-    doc.spans[group].attrs.update({"version": FORMAT_VERSION, field: value})
+def write(doc: Doc, field: str, value: Any) -> None:
+    if _GROUP not in doc.spans:
+        doc.spans[_GROUP] = []
+    doc.spans[_GROUP].attrs.setdefault("version", FORMAT_VERSION)
+    doc.spans[_GROUP].attrs[field] = value
 
 
 def offsets(span: Span) -> tuple[int, int]:
@@ -51,25 +57,36 @@ def key_offsets(key: str) -> tuple[int, int]:
     return int(start), int(end)
 
 
-def pack_span(span: Span) -> tuple[int, int, str]:
-    return span.start_char, span.end_char, span.label_
+def pack_span(span: Span) -> Packed:
+    return span.start_char, span.end_char, span.label_, span.kb_id_, span.id_
 
 
 def unpack_span(doc: Doc, packed: Sequence[Any]) -> Span:
     """The tokens that now cover the stored characters."""
-    start, end, label = packed
-    span = doc.char_span(start, end, label=label, alignment_mode="expand")
+    start, end, label, kb_id, span_id = packed
+    span = doc.char_span(start, end, label, kb_id, alignment_mode="expand", span_id=span_id)
     if span is None:
         raise DiscourseError(f"Characters {start} to {end} are not in this Doc.")
     return span
+
+
+def members(doc: Doc, group: str) -> list[Packed]:
+    """A group's spans by their characters, since retokenizing leaves its token indices stale."""
+    try:
+        return [pack_span(span) for span in doc.spans.get(group, ()) if len(span)]
+    except IndexError:
+        # spaCy refuses to build a Span past the new end, but still serialises the group.
+        message: Any = srsly.msgpack_loads(doc.spans[group].to_bytes())
+        rows = [struct.unpack(">QQQllll", row) for row in message["spans"]]
+        text = doc.vocab.strings
+        return [(x[5], x[6], text[x[2]], text[x[1]], text[x[0]]) for x in rows if x[5] < x[6]]
 
 
 def spans_of(doc: Doc, *groups: str) -> list[Span]:
     """The groups' distinct spans in reading order, each before the spans that it contains."""
     distinct: dict[tuple[int, int], Span] = {}
     for group in groups:
-        for member in filter(len, doc.spans.get(group, ())):
-            # Groups keep their old token indices when a Doc is retokenized.
-            span = unpack_span(doc, pack_span(member))
+        for member in members(doc, group):
+            span = unpack_span(doc, member)
             distinct.setdefault(offsets(span), span)
     return sorted(distinct.values(), key=lambda span: (span.start, -span.end))

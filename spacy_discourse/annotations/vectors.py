@@ -23,12 +23,12 @@ def set_vectors(doc: Doc, matches: Mapping[tuple[int, int], int], table: numpy.n
         "rows": table[list(rows)].tobytes(),
         "matches": {store.offset_key(*offsets): rows[row] for offsets, row in matches.items()},
     }
-    store.write(doc, store.DOCUMENT, FIELD, stored)
+    store.write(doc, FIELD, stored)
 
 
 def vector_width(doc: Doc) -> int | None:
     """None where no attributer has run."""
-    stored = store.read(doc, store.DOCUMENT, FIELD)
+    stored = store.read(doc, FIELD)
     return None if stored is None else stored["width"]
 
 
@@ -50,7 +50,7 @@ def get_span_vector(span: Span) -> numpy.ndarray | None:
 
 
 def _first_match(doc: Doc, entries: list[Span]) -> numpy.ndarray | None:
-    stored = store.read(doc, store.DOCUMENT, FIELD)
+    stored = store.read(doc, FIELD)
     if stored is None:
         return None
     width = stored["width"]

@@ -8,7 +8,6 @@ import spacy
 from spacy.language import Language
 from typer import Argument, Option
 
-from ..annotations.dct import parse_dct
 from ..display.text import render_text
 from ..errors import DiscourseError, FormatError
 from ..formats.text import decode, read_bytes
@@ -16,20 +15,16 @@ from ..formats.text import decode, read_bytes
 
 def annotate(
     file: Annotated[Path, Argument(help="A text file in UTF-8, or - for standard input.")],
-    dct: Annotated[str | None, Option(help="When the text was written, as an ISO date.")] = None,
     pipeline: Annotated[str, Option(help="An installed pipeline, or a folder.")] = "en_discourse",
     backbone: Annotated[str | None, Option(help="A folder that holds the backbone.")] = None,
 ) -> None:
     """Print the events, times, temporal links and bridges of a text."""
-    written = None if dct is None else parse_dct(dct)
     text = decode(sys.stdin.buffer.read() if str(file) == "-" else read_bytes(file), file)
     nlp = load_pipeline(pipeline, backbone)
     if len(text) > nlp.max_length:
         raise FormatError(file, None, f"{len(text)} characters; the limit is {nlp.max_length}")
-    doc = nlp.make_doc(text)
-    doc._.dct = written
     encoding = sys.stdout.encoding
-    print(render_text(nlp(doc)).encode(encoding, "replace").decode(encoding))
+    print(render_text(nlp(text)).encode(encoding, "replace").decode(encoding))
 
 
 def load_pipeline(name: str, backbone: str | None = None) -> Language:

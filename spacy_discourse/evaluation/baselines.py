@@ -8,6 +8,8 @@ from spacy.tokens import Doc
 from ..annotations.record import BridgeRecord, EventRecord, MentionRecord, Record
 from ..temporal.schemes import VAGUE
 
+_NOT_IN_A_PHRASE = {"case", "cc", "punct", "dep"}
+
 
 def majority_labels(records: Iterable[Record]) -> dict[str, str]:
     """Each scheme's most frequent relation, VAGUE aside."""
@@ -29,6 +31,23 @@ def every_verb(doc: Doc) -> Record:
     verbs = [token for token in doc if token.pos_ == "VERB"]
     events = [EventRecord(id=str(t.i), start=t.idx, end=t.idx + len(t)) for t in verbs]
     return Record(text=doc.text, events=events)
+
+
+def noun_subtrees(doc: Doc) -> Record:
+    mentions = []
+    for token in doc:
+        if token.pos_ in ("NOUN", "PROPN", "PRON") and token.dep_ not in ("compound", "flat"):
+            words = [t for t in token.subtree if t.dep_ not in _NOT_IN_A_PHRASE]
+            phrase = doc[words[0].i : words[-1].i + 1] if words else doc[token.i : token.i + 1]
+            mentions.append(
+                MentionRecord(id=str(token.i), start=phrase.start_char, end=phrase.end_char)
+            )
+    return Record(text=doc.text, mentions=mentions)
+
+
+def majority_share(values: Iterable[object]) -> float | None:
+    counts = Counter(value for value in values if value is not None)
+    return max(counts.values()) / counts.total() if counts else None
 
 
 def nearest_mention(record: Record, anaphors: Collection[str]) -> Record:

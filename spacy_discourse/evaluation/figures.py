@@ -49,12 +49,18 @@ def figures(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Fi
 def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
     scores = score_events(_compare(trials, lambda trial: trial.raw))
     verbs = score_events(_compare(trials, lambda trial: baselines.every_verb(trial.doc)))
+
+    def accuracy(name: str, layer: str, attribute: str) -> Figure:
+        values = [getattr(x, attribute) for t in trials for x in getattr(t.gold, layer) or ()]
+        value = scores[f"{layer}_{attribute}_acc"]
+        return Figure(f"{name} accuracy", value, baseline=baselines.majority_share(values))
+
     yield _f1("Event F1", "events", scores, verbs)
-    yield Figure("Event class accuracy", scores["events_label_acc"])
+    yield accuracy("Event class", "events", "label")
     for attribute in ("tense", "aspect", "negated", "actual"):
-        yield Figure(f"Event `{attribute}` accuracy", scores[f"events_{attribute}_acc"])
+        yield accuracy(f"Event `{attribute}`", "events", attribute)
     yield _f1("Time expression F1", "timexes", scores)
-    yield Figure("Time expression type accuracy", scores["timexes_label_acc"])
+    yield accuracy("Time expression type", "timexes", "label")
 
 
 def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figure]:
@@ -102,13 +108,19 @@ def _bridging(trials: Sequence[Trial]) -> Iterator[Figure]:
     given = score_bridges(_compare(trials, Trial.gold_anaphors))
     nearest = score_bridges(_compare(trials, nearest_to_gold))
     definites = score_bridges(_compare(trials, nearest_to_definites))
-    yield _f1("Mention F1", "mentions", score_mentions(raw))
+    subtrees = score_mentions(_compare(trials, lambda trial: baselines.noun_subtrees(trial.doc)))
+    kinds = [kind for t in trials for bridge in t.gold.bridges or () for kind in bridge.kinds[:1]]
+    yield _f1("Mention F1", "mentions", score_mentions(raw), subtrees)
     yield Figure(
         "Antecedent accuracy, gold anaphors and mentions",
         given["bridges_r"],
         baseline=nearest["bridges_r"],
     )
-    yield Figure("Kind accuracy, on those right antecedents", given["bridges_kind_acc"])
+    yield Figure(
+        "Kind accuracy, on those right antecedents",
+        given["bridges_kind_acc"],
+        baseline=baselines.majority_share(kinds),
+    )
     yield _f1("Anaphor F1, raw text", "anaphors", score_bridges(raw), definites)
     yield _f1("Full bridge F1, raw text", "bridges", score_bridges(raw), definites)
 

@@ -1,6 +1,7 @@
 """Cutting a Doc into windows of word pieces that end where sentences end."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -35,8 +36,7 @@ def _encode(doc: Doc, tokenizer: Any) -> tuple[list[int], list[range]]:
     """The pieces of the text with its whitespace normalised, and each token's range of them."""
     parts, extents = [], []
     length, gap = 0, " "
-    for token in doc:
-        word = "" if token.is_space else token.text[:_MAX_TOKEN_CHARS]
+    for token, word in zip(doc, _words(doc), strict=True):
         if word:
             parts.append(gap + word)
             length += len(parts[-1])
@@ -56,6 +56,15 @@ def _encode(doc: Doc, tokenizer: Any) -> tuple[list[int], list[range]]:
         last = bisect_left(starts, end)
         ranges.append(range(min(bisect_right(ends, start), last) if start < end else last, last))
     return encoding["input_ids"], ranges
+
+
+def _words(doc: Doc) -> Iterator[str]:
+    """Each token as the backbone should read it. Capitals shatter into pieces that say little."""
+    for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc[:]]:
+        is_shouted = sentence.text.isupper() and sum(token.is_alpha for token in sentence) >= 3
+        for token in sentence:
+            word = token.lower_ if is_shouted else token.text
+            yield "" if token.is_space else word[:_MAX_TOKEN_CHARS]
 
 
 def _window_end(doc: Doc, ranges: list[range], start: int, max_pieces: int) -> int:

@@ -21,8 +21,8 @@ from .head_pipe import HeadPipe, collect_labels, covering_span
 from .mention_pairs import PAIR_FEATURES, resolver_inputs
 from .requirements import GRAPH_VECTORS, LEMMAS, MENTIONS, TAGS, TREES
 
-# The mentions, and the candidate antecedents of each.
-_Question = tuple[list[Span], numpy.ndarray]
+# The mentions, and the model's inputs for them.
+_Question = tuple[list[Span], Arrays]
 
 
 class BridgingResolver(HeadPipe):
@@ -69,7 +69,7 @@ class BridgingResolver(HeadPipe):
         if len(mentions) < 2:
             return None, None
         inputs = resolver_inputs(mentions, self.max_candidates)
-        return inputs, (mentions, inputs["candidates"])
+        return inputs, (mentions, inputs)
 
     def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
         in_order = sorted(gold.mentions or (), key=lambda mention: (mention.start, -mention.end))
@@ -116,8 +116,9 @@ class BridgingResolver(HeadPipe):
         set_bridges(doc, self._decode(doc, *question, logits) if logits else ())
 
     def _decode(
-        self, doc: Doc, mentions: list[Span], candidates: numpy.ndarray, logits: Tensors
+        self, doc: Doc, mentions: list[Span], inputs: Arrays, logits: Tensors
     ) -> Iterator[Bridge]:
+        candidates, heads = inputs["candidates"], inputs["tokens"][:, 1]
         anaphoric = logits["anaphor"].softmax(dim=-1)[:, 1].numpy()
         beliefs = logits["antecedent"].softmax(dim=-1).numpy()
         entities = _entities(candidates, logits["coreference"].softmax(dim=-1).numpy())
@@ -130,7 +131,10 @@ class BridgingResolver(HeadPipe):
             is_new = entities == numpy.arange(len(mentions))
             rows = numpy.flatnonzero(is_new & (anaphoric > self.threshold)).tolist()
         for row in rows:
-            (columns,) = numpy.nonzero(candidates[row] >= 0)
+            # A longer span around the same head is the anaphor again.
+            (columns,) = numpy.nonzero(
+                (candidates[row] >= 0) & (heads[candidates[row]] != heads[row])
+            )
             if not len(columns):
                 continue
             belief, owners = beliefs[row, columns], entities[candidates[row, columns]]

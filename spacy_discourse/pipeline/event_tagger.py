@@ -8,10 +8,8 @@ from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 from torch import Tensor
 
-from ..annotations import store
-from ..annotations.attributes import get_event, get_timex, has_attributes, set_event, set_timex
+from ..annotations import attributes, store
 from ..annotations.record import Record
-from ..annotations.types import Event
 from ..models.events import event_loss
 from ..models.head import Arrays, Head, Tensors, hash_features
 from ..models.losses import UNKNOWN
@@ -110,15 +108,14 @@ class EventTagger(HeadPipe):
         )
         timexes = reading.spans("timex", 0.5, given_timexes, avoid=given_events)
         events = reading.spans("event", self.threshold, given_events, avoid=timexes)
-        kept_events = {s: get_event(s) for s in given_events if has_attributes(s, store.EVENTS)}
-        kept_timexes = {s: get_timex(s) for s in given_timexes if has_attributes(s, store.TIMEXES)}
         doc.spans[store.EVENTS] = [reading.labelled(span, "event_class") for span in events]
         doc.spans[store.TIMEXES] = [reading.labelled(span, "timex_type") for span in timexes]
+        if not self.keep_spans:
+            attributes.clear(doc, store.EVENTS)
+            attributes.clear(doc, store.TIMEXES)
         for span in events:
-            set_event(span, kept_events.get(span) or reading.event(span, self.actual_threshold))
-        for span, timex in kept_timexes.items():
-            assert timex is not None
-            set_timex(span, timex)
+            predicted = reading.attributes(span, self.actual_threshold)
+            attributes.update(span, store.EVENTS, predicted | attributes.stored(span, store.EVENTS))
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_events(pairs)
@@ -162,15 +159,12 @@ class _Reading:
 
     def labelled(self, span: Span, name: str) -> Span:
         label = span.label_ or self._best(name, span)
-        return Span(span.doc, span.start, span.end, label=label)
+        return Span(span.doc, span.start, span.end, label, kb_id=span.kb_id_, span_id=span.id_)
 
-    def event(self, span: Span, actual_threshold: float) -> Event:
-        return Event(
-            tense=self._best("tense", span),
-            aspect=self._best("aspect", span),
-            negated=self._best("negated", span),
-            actual=bool(self._mean("actual", span)[0] >= actual_threshold),
-        )
+    def attributes(self, span: Span, actual_threshold: float) -> dict[str, Any]:
+        found = {name: self._best(name, span) for name in ("tense", "aspect", "negated")}
+        is_actual = self._mean("actual", span)[0] >= actual_threshold
+        return found | {"actual": bool(is_actual and not found["negated"])}
 
 
 def _rows(words: numpy.ndarray, span: Span) -> slice:

@@ -20,14 +20,15 @@ def _tagger_saw_the_words(doc: Doc) -> bool:
     """Without their tok2vec, the stock components silently give every token one tag."""
     if not doc.has_annotation("TAG") or any(token.tag != doc[0].tag for token in doc):
         return True
-    if getattr(doc.tensor, "size", 0):
-        return True
-    return not (any(token.is_punct for token in doc) and any(token.is_stop for token in doc))
+    is_mixed = {token.is_stop or token.is_punct for token in doc} == {True, False}
+    return bool(getattr(doc.tensor, "size", 0)) or not is_mixed or len(doc) < 4
 
 
 SYNTAX_ENCODER = Requirement("syntax predicted from the words", "tok2vec", _tagger_saw_the_words)
 TRANSFORMER_OUTPUT = Requirement(
-    "the transformer's output", "transformer", lambda doc: doc._.trf_data is not None
+    "the transformer's output",
+    "transformer",
+    lambda doc: Doc.has_extension("trf_data") and doc._.trf_data is not None,
 )
 TAGS = Requirement("tags", "tagger", lambda doc: doc.has_annotation("TAG"))
 PARTS_OF_SPEECH = Requirement(

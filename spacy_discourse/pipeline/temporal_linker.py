@@ -1,18 +1,16 @@
 """Orders events, times and the time of writing, so that one timeline satisfies every link."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from torch import Tensor
 
-from ..annotations import store
-from ..annotations.attributes import get_event, set_event
+from ..annotations import attributes, store
 from ..annotations.links import set_tlinks
 from ..annotations.record import Record
-from ..annotations.types import Event, TLink
+from ..annotations.types import TLink
 from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Tensors
 from ..models.order import label_probabilities, order_loss
@@ -74,7 +72,7 @@ class TemporalLinker(HeadPipe):
     def _pairs(self, doc: Doc, nodes: list[Node]) -> list[tuple[int, int]]:
         """The generator's pairs as node indices, one for each two nodes that may be linked."""
         index = {store.offsets(node.span): i for i, node in enumerate(nodes)}
-        actual = {i: _event(node).actual for i, node in enumerate(nodes) if node.kind == EVENT}
+        actual = {i: _is_actual(node) for i, node in enumerate(nodes) if node.kind == EVENT}
         pairs: dict[frozenset[int], tuple[int, int]] = {}
         for pair in self.candidates(doc):
             for span in pair:
@@ -103,10 +101,10 @@ class TemporalLinker(HeadPipe):
             else:
                 links.append(TLink(nodes[a].span, label, nodes[b].span, score))
         set_tlinks(doc, links)
-        store.write(doc, store.DOCUMENT, "scheme", self._scheme.name)
+        store.write(doc, "scheme", self._scheme.name)
         for i, node in enumerate(nodes):
             if node.kind == EVENT:
-                set_event(node.span, replace(_event(node), doc_time=doc_times.get(i)))
+                attributes.update(node.span, store.EVENTS, {"doc_time": doc_times.get(i)})
 
     def _choose(
         self, pairs: list[tuple[int, int]], logits: Tensors
@@ -133,5 +131,5 @@ class TemporalLinker(HeadPipe):
         return score_tlinks(pairs)
 
 
-def _event(node: Node) -> Event:
-    return get_event(node.span) or Event()
+def _is_actual(node: Node) -> bool:
+    return attributes.stored(node.span, store.EVENTS).get("actual", True)

@@ -8,6 +8,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 from spacy_transformers import Transformer
+from thinc.api import Optimizer
 
 BUNDLE = "backbone"
 _SAMPLE_SIZE = 40
@@ -26,6 +27,20 @@ class AdaptedTransformer(Transformer):
         self.model.initialize(X=docs[:: len(docs) // _SAMPLE_SIZE + 1])
         for _, component in nlp.pipeline if nlp else ():
             self.find_listeners(component)
+
+    def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        self._finish_backprop()
+        return super().update(examples, **kwargs)
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self._finish_backprop()
+        super().finish_update(sgd)
+
+    def _finish_backprop(self) -> None:
+        """Only the last listener starts the backward pass, and its component may be excluded."""
+        waiting = [listener._backprop is not None for listener in self.listeners]
+        if not all(waiting) and waiting[-1]:
+            self.listeners[-1].backprop_and_clear([])
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         super().to_disk(path, exclude=exclude)

@@ -1,4 +1,4 @@
-"""A training loop that resumes, which `spacy train` cannot. It reads the same configs."""
+"""A training loop that resumes, which `spacy train` cannot."""
 
 import hashlib
 import random
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
+from spacy.language import DEFAULT_CONFIG, Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
@@ -21,6 +21,7 @@ from .checkpoint import Checkpoint
 
 _WARM_UP = 0.06
 _CHECKPOINT_SECONDS = 120
+_UNSUPPORTED = ("max_steps", "patience", "accumulate_gradient", "before_update", "before_to_disk")
 
 
 def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
@@ -28,6 +29,10 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
 
     The learning rate warms up and then falls to zero, so the last weights are the ones kept.
     """
+    defaults = DEFAULT_CONFIG["training"]
+    for name in _UNSUPPORTED:
+        if config["training"].get(name, defaults[name]) != defaults[name]:
+            raise DiscourseError(f"This loop has no training.{name}. Use `spacy train` for that.")
     nlp = init_nlp(config, use_gpu=gpu_id)
     resolved = nlp.config.interpolate()
     settings = registry.resolve(resolved["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]

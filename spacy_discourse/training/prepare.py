@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 from pathlib import Path
 
 from ..formats import (
@@ -22,6 +22,7 @@ from .corpus import corpus_files
 from .curation import curate
 
 SPLITS = ("train", "dev", "test")
+_PUBLIC_CORPORA = ("dense", "gum", "newswire", "platinum")
 
 _DENSE_TEST = {
     "APW19980227.0489",
@@ -56,9 +57,12 @@ def prepare(output: Path, *, assets: Path | None, labels: Sequence[Path]) -> dic
     placed = [item for path in labels for item in _labelled(path)]
     if assets is not None:
         placed += [*_newswire(assets), *_gum(assets)]
-    files = defaultdict(list)
+    # Every split exists, however few the records, and nothing is left from an earlier run.
+    files: dict[Path, list[Record]] = {output / split / "sample.jsonl": [] for split in SPLITS}
+    for split, corpus in product(SPLITS, _PUBLIC_CORPORA):
+        (output / split / f"{corpus}.jsonl").unlink(missing_ok=True)
     for split, corpus, record in placed:
-        files[output / split / f"{corpus}.jsonl"].append(record)
+        files.setdefault(output / split / f"{corpus}.jsonl", []).append(record)
     for path, records in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_jsonl(path, records)
