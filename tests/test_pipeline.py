@@ -58,6 +58,17 @@ def test_actual_events_are_not_linked_to_wished_for_ones(nlp):
             assert link.source._.event.actual == link.target._.event.actual
 
 
+def test_an_event_falls_within_one_date_at_most(nlp):
+    doc = nlp("The Romans invaded Britain in 43 AD. They built roads, and they withdrew in 410.")
+    within = [link for link in links(doc) if link[:2] == ("withdrew", "IS_INCLUDED")]
+    assert within == [("withdrew", "IS_INCLUDED", "410")]
+
+
+def test_a_noun_is_one_anaphor(nlp):
+    doc = nlp("We stayed at this hotel. I complained to the manager, who promised a refund.")
+    assert sum("manager" in anaphor for anaphor, _ in bridges(doc)) == 1
+
+
 def test_coreference_is_not_bridging(nlp):
     assert bridges(nlp("Ana bought a house. The house was old, and she loved it.")) == []
 

@@ -50,7 +50,9 @@ class Trial:
             ends = [spans[end] for end in (link.source, link.target) if end != DCT]
             if link.scheme == scheme and ends and ends[0] is not None:
                 pairs.append((ends[0], ends[1] if len(ends) > 1 else None))
-        with self._settings(_LINKER, candidates=lambda _: pairs, threshold=0.0):
+        with self._settings(
+            _LINKER, candidates=lambda _: pairs, threshold=0.0, distant_time_threshold=0.0
+        ):
             return self._run(doc, _LINKER)
 
     def gold_anaphors(self) -> Record:

@@ -129,7 +129,10 @@ class BridgingResolver(HeadPipe):
         else:
             # An entity that was mentioned before is coreference, not bridging.
             is_new = entities == numpy.arange(len(mentions))
-            rows = numpy.flatnonzero(is_new & (anaphoric > self.threshold)).tolist()
+            likely = numpy.flatnonzero(is_new & (anaphoric > self.threshold))
+            # Of "the man" and "the man who called", only the likelier.
+            by_head = {heads[row]: row for row in sorted(likely, key=lambda row: anaphoric[row])}
+            rows = sorted(by_head.values())
         for row in rows:
             # A longer span around the same head is the anaphor again.
             (columns,) = numpy.nonzero(

@@ -20,8 +20,8 @@ _UNANCHORED = {"DURATION", "SET"}
 
 @dataclass(frozen=True)
 class _NearbyPairs:
-    sentences: int
-    tokens: int
+    event_sentences: int
+    time_sentences: int
     neighbours: int
 
     def __call__(self, doc: Doc) -> Iterator[Pair]:
@@ -35,18 +35,20 @@ class _NearbyPairs:
             for j, b in enumerate(nodes[i + 1 : i + 1 + self.neighbours], start=i + 1):
                 apart = sentence[j] - sentence[i]
                 if is_event[i] and is_event[j]:
-                    if apart <= self.sentences or b.start - a.end <= self.tokens:
+                    if apart <= self.event_sentences:
                         yield a, b
                 elif is_event[i] or is_event[j]:
                     event, time = (a, b) if is_event[i] else (b, a)
-                    if apart <= (0 if time.label_ in _UNANCHORED else self.sentences):
+                    if apart <= (0 if time.label_ in _UNANCHORED else self.time_sentences):
                         yield event, time
 
 
-def build_nearby_pairs_v1(sentences: int = 1, tokens: int = 25, neighbours: int = 30) -> Candidates:
-    """Each event with the time of writing, and with the events and times near it.
+def build_nearby_pairs_v1(
+    event_sentences: int = 2, time_sentences: int = 1, neighbours: int = 30
+) -> Candidates:
+    """Each event with the time of writing, and with the events and times so many sentences away.
 
-    Near is at most `sentences` sentences away or, between events, `tokens` tokens. No span is
-    paired with more than the next `neighbours`, which bounds the work on unpunctuated text.
+    No span is paired with more than the next `neighbours`, which bounds the work on
+    unpunctuated text.
     """
-    return _NearbyPairs(sentences, tokens, neighbours)
+    return _NearbyPairs(event_sentences, time_sentences, neighbours)

@@ -1,5 +1,6 @@
 """Orders events, times and the time of writing, so that one timeline satisfies every link."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,12 +17,15 @@ from ..models.head import Arrays, Head, Tensors
 from ..models.order import label_probabilities, order_loss
 from ..scoring.relations import score_tlinks
 from ..temporal.decode import best_labels, decode
-from ..temporal.schemes import get_scheme
+from ..temporal.schemes import MATRES, get_scheme, translate
 from .candidates import Candidates
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
 from .order_lessons import order_lesson
 from .requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
+from .syntax import sentence_numbers
+
+_WITHIN = "IS_INCLUDED"
 
 _Question = tuple[list[Node], list[tuple[int, int]]]
 
@@ -39,6 +43,7 @@ class TemporalLinker(HeadPipe):
         candidates: Candidates,
         scheme: str,
         threshold: float,
+        distant_time_threshold: float,
         consistent: bool,
         symmetry_weight: float,
         transitivity_weight: float,
@@ -46,6 +51,7 @@ class TemporalLinker(HeadPipe):
         super().__init__(vocab, model, name)
         self.candidates = candidates
         self.threshold = threshold
+        self.distant_time_threshold = distant_time_threshold
         self.consistent = consistent
         self._scheme = get_scheme(scheme)
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
@@ -95,7 +101,7 @@ class TemporalLinker(HeadPipe):
     def _annotate(self, doc: Doc, question: _Question | None, logits: Tensors) -> None:
         nodes, pairs = question or ([], [])
         links, doc_times = [], {}
-        for (a, b), (label, score) in self._choose(pairs, logits).items():
+        for (a, b), (label, score) in self._choose(nodes, pairs, logits).items():
             if b == len(nodes):
                 doc_times[a] = label
             else:
@@ -107,7 +113,7 @@ class TemporalLinker(HeadPipe):
                 attributes.update(node.span, store.EVENTS, {"doc_time": doc_times.get(i)})
 
     def _choose(
-        self, pairs: list[tuple[int, int]], logits: Tensors
+        self, nodes: list[Node], pairs: list[tuple[int, int]], logits: Tensors
     ) -> dict[tuple[int, int], tuple[str, float]]:
         """The label and probability of each pair that gets a link."""
         if not pairs:
@@ -119,16 +125,49 @@ class TemporalLinker(HeadPipe):
             pair: dict(zip(self.labels, row, strict=True))
             for pair, row in zip(pairs, chances.tolist(), strict=True)
         }
-        # A link gains what its probability exceeds the threshold by; no link gains nothing.
-        gains = {
-            pair: {label: score - self.threshold for label, score in row.items()}
-            for pair, row in scores.items()
-        }
+        sentences = sentence_numbers([node.span[0] for node in nodes])
+        gains = {}
+        for (a, b), row in scores.items():
+            threshold = self.threshold
+            if b < len(nodes) and nodes[a].kind == nodes[b].kind == EVENT:
+                row = self._credit_start_order(row)
+            elif b < len(nodes) and sentences[a] != sentences[b]:
+                threshold = self.distant_time_threshold
+            # A link gains what it exceeds the threshold by; no link gains nothing.
+            gains[a, b] = {label: score - threshold for label, score in row.items()}
+        _keep_one_date(gains, nodes)
         chosen = decode(gains, self._scheme) if self.consistent else best_labels(gains)
         return {pair: (label, scores[pair][label]) for pair, label in chosen.items()}
 
+    def _credit_start_order(self, row: dict[str, float]) -> dict[str, float]:
+        """A label that only gets right which event starts first is worth half.
+
+        Otherwise a pair torn between BEFORE and INCLUDES would look as unclear as any other.
+        """
+        credited = dict(row)
+        for start_order in MATRES.labels:
+            alike = translate(start_order, MATRES, self._scheme)
+            total = sum(row[label] for label in alike)
+            credited |= {label: (row[label] + total) / 2 for label in alike}
+        return credited
+
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_tlinks(pairs)
+
+
+def _keep_one_date(gains: dict[tuple[int, int], dict[str, float]], nodes: list[Node]) -> None:
+    """Let an event fall within its likeliest date only.
+
+    The ILP does not know the calendar, so it would accept an event within both 1958 and 1990.
+    """
+    rivals = defaultdict(list)
+    for (a, b), row in gains.items():
+        kinds = nodes[a].kind, nodes[b].kind if b < len(nodes) else None
+        if kinds == (EVENT, "DATE") and _WITHIN in row:
+            rivals[a].append(row)
+    for rows in rivals.values():
+        for row in sorted(rows, key=lambda row: -row[_WITHIN])[1:]:
+            del row[_WITHIN]
 
 
 def _is_actual(node: Node) -> bool:
