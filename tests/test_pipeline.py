@@ -88,6 +88,7 @@ def test_odd_texts_work(nlp, text):
     assert {"events", "timexes", "mentions"} <= set(doc.spans)
 
 
+@pytest.mark.filterwarnings("ignore:The temporal ILP")
 def test_unpunctuated_text_works(nlp):
     doc = nlp("we ate lunch and then we walked home and tom called his sister " * 60)
     assert len(doc.spans["events"]) > 150

@@ -69,7 +69,7 @@ def test_a_cycle_with_no_triangle_loses_its_weakest_link(label):
     assert set(gains) - set(decode(gains, INTERVAL)) == {(3, 4)}
 
 
-@pytest.mark.parametrize("limit", [{"max_rounds": 1}, {"max_nodes": 0}])
+@pytest.mark.parametrize("limit", [{"max_rounds": 1}, {"max_nodes": 0}, {"max_conflicts": 5}])
 def test_past_a_limit_the_links_are_still_consistent(limit):
     gains = random_gains(1, combinations(range(9), 2))
     assert not is_consistent(best_labels(gains), INTERVAL)

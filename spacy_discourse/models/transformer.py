@@ -25,11 +25,14 @@ class BackboneShim(ModuleShim):
     Its location stays here and out of Thinc's `attrs`, which loading would overwrite.
     """
 
-    def __init__(self, source: str, frozen_layers: int, rank: int, max_pieces: int) -> None:
+    def __init__(
+        self, source: str, frozen_layers: int, rank: int, max_pieces: int, training_pieces: int
+    ) -> None:
         super().__init__()
         self.source: str | Path = source
         self.tokenizer: Any = None
-        self._frozen_layers, self._rank, self._max_pieces = frozen_layers, rank, max_pieces
+        self._frozen_layers, self._rank = frozen_layers, rank
+        self._max_pieces, self._training_pieces = max_pieces, training_pieces
 
     def load(self) -> None:
         self.tokenizer, encoder = load_pretrained(self.source)
@@ -37,8 +40,9 @@ class BackboneShim(ModuleShim):
         backbone = Backbone(encoder, self._frozen_layers, self._rank)
         self._model = backbone.to(get_torch_default_device())
 
-    def windows(self, doc: Doc) -> list[Window]:
-        return make_windows(doc, self.tokenizer, self._max_pieces)
+    def windows(self, doc: Doc, *, is_train: bool) -> list[Window]:
+        limit = self._training_pieces if is_train else self._max_pieces
+        return make_windows(doc, self.tokenizer, limit)
 
     def _restore(self, cfg: dict[str, Any]) -> None:
         if self._model is None:
@@ -66,17 +70,18 @@ def build_adapted_transformer_v1(
     name: str = "FacebookAI/roberta-base",
     frozen_layers: int = 6,
     rank: int = 32,
-    max_pieces: int = 300,
+    max_pieces: int = 500,
+    training_pieces: int = 300,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """`name` is a model on the hub, or a folder. A `rank` of 0 fine-tunes without adapters."""
-    shim = BackboneShim(name, frozen_layers, rank, max_pieces)
+    shim = BackboneShim(name, frozen_layers, rank, max_pieces, training_pieces)
     return Model("adapted_transformer", _forward, init=_init, shims=[shim], dims={"nO": None})
 
 
 def _init(model: Model, X: list[Doc] | None = None, Y: None = None) -> None:
     shim: Any = model.shims[0]
     shim.load()
-    windows = [window.pieces for doc in X or () for window in shim.windows(doc)[:1]]
+    windows = [window.pieces for doc in X or () for window in shim.windows(doc, is_train=True)[:1]]
     if windows:
         shim.module.standardize(windows)
     model.set_dim("nO", shim.module.width)
@@ -86,7 +91,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callab
     avoid_forked_threads()
     shim: Any = model.shims[0]
     backbone = shim.module
-    by_doc = [shim.windows(doc) for doc in docs]
+    by_doc = [shim.windows(doc, is_train=is_train) for doc in docs]
     windows = [window for doc_windows in by_doc for window in doc_windows]
     with torch.set_grad_enabled(is_train):
         hidden = pad_sequence([backbone(window.pieces) for window in windows], batch_first=True)

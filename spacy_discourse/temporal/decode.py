@@ -1,7 +1,7 @@
 """Chooses the best labels that one timeline satisfies, by an ILP with lazily added constraints.
 
 Triangle constraints miss longer cycles in a sparse graph. So: solve, find the cycles among the
-end points, forbid those, and repeat. The limits count rounds and nodes, so results repeat.
+end points, forbid those, and repeat. No limit reads the clock, so results repeat.
 """
 
 import warnings
@@ -24,9 +24,17 @@ def best_labels(gains: Gains) -> dict[Pair, str]:
 
 
 def decode(
-    gains: Gains, scheme: Scheme, *, max_rounds: int = 50, max_nodes: int = 1000
+    gains: Gains,
+    scheme: Scheme,
+    *,
+    max_rounds: int = 50,
+    max_nodes: int = 1000,
+    max_conflicts: int = 5000,
 ) -> dict[Pair, str]:
-    """The consistent links of greatest total gain; past a limit, consistent links and a warning."""
+    """The consistent links of greatest total gain; past a limit, consistent links and a warning.
+
+    `max_nodes` and `max_conflicts` limit each solve.
+    """
     links = best_labels(gains)
     rank = {pair: i for i, pair in enumerate(gains)}
     known: list[Conflict] = []
@@ -35,16 +43,19 @@ def decode(
         if not conflicts:
             return _in_order(links, gains)
         known += conflicts
+        past_limit = False
         for part in _parts_holding(known, set(conflicts)):
-            pairs = sorted(
-                {pair for conflict in part for pair, _ in conflict}, key=rank.__getitem__
-            )
-            solution = _solve({pair: gains[pair] for pair in pairs}, part, max_nodes)
+            pairs = sorted({pair for cycle in part for pair, _ in cycle}, key=rank.__getitem__)
+            rows = {pair: gains[pair] for pair in pairs}
+            solution = _solve(rows, part, max_nodes) if len(part) <= max_conflicts else None
             if solution is None:
-                return _drop_weakest(links, gains, scheme)
+                past_limit = True
+                continue
             for pair in pairs:
                 links.pop(pair, None)
             links |= solution
+        if past_limit:
+            break
     return _drop_weakest(links, gains, scheme)
 
 
