@@ -129,7 +129,7 @@ class BridgingResolver(HeadPipe):
         else:
             # An entity that was mentioned before is coreference, not bridging.
             is_new = entities == numpy.arange(len(mentions))
-            likely = numpy.flatnonzero(is_new & (anaphoric > self.threshold))
+            likely = numpy.flatnonzero(is_new & (anaphoric > self.threshold)).tolist()
             # Of "the man" and "the man who called", only the likelier.
             by_head = {heads[row]: row for row in sorted(likely, key=lambda row: anaphoric[row])}
             rows = sorted(by_head.values())

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import networkx
@@ -40,12 +41,13 @@ def find_conflicts(links: Mapping[Pair, str], scheme: Scheme) -> list[Conflict]:
         point: {other: edge for other, edge in edges.items() if knot_of[other] == knot_of[point]}
         for point, edges in graph.items()
     }
-    conflicts = [
-        _conflict([edge, *_shortest_path(graph, later, earlier)], scheme)
-        for earlier, edges in graph.items()
-        for later, edge in edges.items()
-        if edge.strict
-    ]
+    strict = [(a, b) for a, edges in graph.items() for b, edge in edges.items() if edge.strict]
+    # One search from a point closes the cycles of all the strict edges into it.
+    targets: dict[Point, list[Point]] = {}
+    for earlier, later in strict:
+        targets.setdefault(later, []).append(earlier)
+    back = {point: _shortest_paths(graph, point, others) for point, others in targets.items()}
+    conflicts = [_conflict([graph[a][b], *back[b][a]], scheme) for a, b in strict]
     return list(dict.fromkeys(conflicts or _forced_equal(links, scheme, graph, knot_of)))
 
 
@@ -69,20 +71,17 @@ def _point_graph(links: Mapping[Pair, str], scheme: Scheme) -> _Graph:
     return graph
 
 
-def _shortest_path(graph: _Graph, source: Point, target: Point) -> list[_Edge]:
-    came_from = {source: source}
+def _shortest_paths(graph: _Graph, source: Point, targets: list[Point]) -> dict[Point, list[_Edge]]:
+    paths: dict[Point, list[_Edge]] = {source: []}
     queue = deque([source])
-    while target not in came_from:
-        point = queue.popleft()
-        for other in graph[point]:
-            if other not in came_from:
-                came_from[other] = point
-                queue.append(other)
-    path = []
-    while target != source:
-        path.append(graph[came_from[target]][target])
-        target = came_from[target]
-    return path
+    for target in targets:
+        while target not in paths:
+            point = queue.popleft()
+            for other, edge in graph[point].items():
+                if other not in paths:
+                    paths[other] = [edge, *paths[point]]
+                    queue.append(other)
+    return {target: paths[target] for target in targets}
 
 
 def _conflict(cycle: list[_Edge], scheme: Scheme) -> Conflict:
@@ -91,10 +90,15 @@ def _conflict(cycle: list[_Edge], scheme: Scheme) -> Conflict:
     for i, edge in enumerate(cycle):
         if edge.reason is not None:
             pair, constraint = edge.reason
-            enough = {constraint._replace(strict=True), constraint._replace(strict=i == 0)}
-            closing = frozenset(x for x in scheme.labels if enough & set(scheme.constraints[x]))
+            closing = _labels_entailing(scheme, constraint.earlier, constraint.later, i == 0)
             labels[pair] = labels.get(pair, closing) & closing
     return frozenset(labels.items())
+
+
+@cache
+def _labels_entailing(scheme: Scheme, earlier: int, later: int, strict: bool) -> frozenset[str]:
+    enough = {Constraint(earlier, later, True), Constraint(earlier, later, strict)}
+    return frozenset(label for label in scheme.labels if enough & set(scheme.constraints[label]))
 
 
 def _forced_equal(
@@ -104,6 +108,6 @@ def _forced_equal(
     for (a, b), label in links.items():
         if not scheme.allows_equal(label) and all(knot_of[a, i] == knot_of[b, i] for i in (0, 1)):
             ends = [((x, i), (y, i)) for x, y in ((a, b), (b, a)) for i in (0, 1)]
-            edges = [edge for end in ends for edge in _shortest_path(graph, *end)]
+            edges = [edge for x, y in ends for edge in _shortest_paths(graph, x, [y])[y]]
             pairs = {(a, b), *(edge.reason[0] for edge in edges if edge.reason)}
             yield frozenset((pair, frozenset([links[pair]])) for pair in pairs)
