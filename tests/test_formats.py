@@ -106,6 +106,7 @@ def test_files_saved_on_windows_read_the_same(tmp_path, name, encoding):
         ("house.tml", ' eiid="ei1"', "", "line 6: <MAKEINSTANCE> has no eiid"),
         ("house.tml", "<TimeML>", '<!DOCTYPE t [<!ENTITY a "b">]><TimeML>', "line 2: entity"),
         ("bus.tsv", "6-10\tcame\t_", "6-10\tcame", "line 8: expected 7 tab-separated columns"),
+        ("bus.tsv", "\tIt\t", "\t\t", "line 10: the third column holds no token"),
         ("bus.tsv", "[3_1]", "[9_1]", "line 6: an edge names the unknown mention 9"),
         ("bus.conllu", "Entity=2)", "_", "line 9: entity 2 is never closed"),
         ("bus.conllu", "Bridge=1<", "Bridge=7<", "line 9: Bridge= names the unknown entity 7"),
@@ -117,6 +118,13 @@ def test_files_saved_on_windows_read_the_same(tmp_path, name, encoding):
 def test_a_malformed_file_gives_its_name_and_line(tmp_path, name, old, new, message):
     (tmp_path / name).write_text((DATA / name).read_text().replace(old, new))
     with pytest.raises(FormatError, match=f"{name}, {message}"):
+        READERS[name](tmp_path / name)
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_an_empty_file_is_refused(tmp_path, name):
+    (tmp_path / name).touch()
+    with pytest.raises(FormatError, match=name):
         READERS[name](tmp_path / name)
 
 

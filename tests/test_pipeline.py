@@ -146,6 +146,7 @@ def test_given_spans_are_kept_and_the_rest_predicted(nlp, monkeypatch):
         ("sold", "OCCURRENCE", False),
         ("leaked", "OCCURRENCE", True),
     ]
+    assert doc.spans["events"][1]._.event.tense == "PAST"
     assert {"roof leaked", "a house"} <= set(texts(doc.spans["mentions"]))
     assert "The roof" not in texts(doc.spans["mentions"])
 

@@ -149,6 +149,8 @@ def read_conllu(path: Path | str) -> list[Record]:
             document.entity_fields = value.split("-")
     with located(path, None):
         records = [document.finish() for document in documents if document.tokens]
+    if not records:
+        raise FormatError(path, None, "the file holds no sentence")
     for layer in ("mentions", "bridges"):
         if not any(getattr(record, layer) for record in records):
             for record in records:

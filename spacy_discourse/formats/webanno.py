@@ -36,6 +36,8 @@ class _Reader:
         cells = iter(columns(line, 3 + sum(len(features) for _, features in self.layers)))
         address, offsets, word = next(cells), next(cells), next(cells)
         rows = [(kind, {name: next(cells) for name in names}) for kind, names in self.layers]
+        if not word:
+            raise ValueError("the third column holds no token")
         if "." in address:
             raise ValueError("annotations on a part of a token are not supported")
         extent = self._append(offsets, re.sub(r"\\(->|[\\\[\]|_;*])", r"\1", word))
@@ -102,12 +104,13 @@ def read_webanno(path: Path | str) -> Record:
         first: dict[str, str] = {}
         for name, mention in reader.mentions.items():
             mention.entity = first.setdefault(entities[name], name)
-    return Record(
-        id=Path(path).stem,
-        text=reader.text,
-        mentions=list(reader.mentions.values()),
-        bridges=bridges if has_edges else None,
-    )
+    with located(path, None):
+        return Record(
+            id=Path(path).stem,
+            text=reader.text,
+            mentions=list(reader.mentions.values()),
+            bridges=bridges if has_edges else None,
+        )
 
 
 def _values(cell: str, address: str) -> dict[str, str | None]:

@@ -115,7 +115,9 @@ class EventTagger(HeadPipe):
             attributes.clear(doc, store.TIMEXES)
         for span in events:
             predicted = reading.attributes(span, self.actual_threshold)
-            attributes.update(span, store.EVENTS, predicted | attributes.stored(span, store.EVENTS))
+            given = attributes.stored(span, store.EVENTS)
+            lacking = {name: x for name, x in predicted.items() if given.get(name) is None}
+            attributes.update(span, store.EVENTS, lacking)
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_events(pairs)
