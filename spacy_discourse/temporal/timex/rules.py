@@ -1,0 +1,44 @@
+"""How a rule of the grammar is declared. Rules match lower-case text with single spaces."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from .reading import Reading
+from .words import PATTERNS
+
+Builder = Callable[[re.Match[str]], Reading | None]
+_Decorated = TypeVar("_Decorated", bound=Builder)
+
+# Values of `sure`: what must come before a match for it to be a time whatever the tagger thinks.
+ALWAYS = ""
+NEVER = "(?!)"
+AFTER_PREPOSITION = r"\b(?:in|on|by|until|till|since|from|before|after|during|due|dated?:?) "
+
+
+class Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    build: Builder
+    cue: re.Pattern[str]
+
+
+class Rules(list[Rule]):
+    def add(self, *patterns: str, sure: str = ALWAYS) -> Callable[[_Decorated], _Decorated]:
+        """Decorates a function that reads a match, or returns None to turn it down."""
+
+        def register(build: _Decorated) -> _Decorated:
+            for pattern in patterns:
+                body = re.sub(r"(?<!P)<([A-Z_]+)>", lambda m: f"(?:{PATTERNS[m[1]]})", pattern)
+                whole = re.compile(rf"(?<![\w$£€#])(?<!\d[.,/])(?:{body})(?!\w)")
+                self.append(Rule(whole, build, re.compile(f"(?:{sure})$")))
+            return build
+
+        return register
+
+    def fixed(self, pattern: str, reading: Reading, *, sure: str = ALWAYS) -> None:
+        self.add(pattern, sure=sure)(lambda _: reading)
+
+
+def groups(match: re.Match[str]) -> dict[str, str]:
+    """The named groups that took part in the match."""
+    return {name: text for name, text in match.groupdict().items() if text is not None}
