@@ -3,23 +3,56 @@
 Importing the package registers its `Doc`, `Span` and `Token` extensions.
 """
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
 from .annotations.extensions import register_extensions as _register_extensions
 from .annotations.merge import merge_docs
 from .annotations.realign import realign_spans
-from .annotations.types import Bridge, Event, Timex, TLink
-from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError
+from .annotations.types import Bridge, DatePin, Event, Timex, TLink
+from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError, PinError
+
+if TYPE_CHECKING:
+    from .display.page import render
+    from .temporal.merged import merge_timelines
+    from .temporal.network import Step
+    from .temporal.rows import Row
+    from .temporal.timeline import Timeline
+
+# Imported on first use, since every spaCy user imports this package.
+_LAZY = {
+    "Row": ".temporal.rows",
+    "Step": ".temporal.network",
+    "Timeline": ".temporal.timeline",
+    "merge_timelines": ".temporal.merged",
+    "render": ".display.page",
+}
 
 __all__ = [
     "BackboneError",
     "Bridge",
+    "DatePin",
     "DiscourseError",
     "Event",
     "FormatError",
     "MissingComponentError",
+    "PinError",
+    "Row",
+    "Step",
     "TLink",
+    "Timeline",
     "Timex",
     "merge_docs",
+    "merge_timelines",
     "realign_spans",
+    "render",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(_import_module(_LAZY[name], __name__), name)
+
 
 _register_extensions()

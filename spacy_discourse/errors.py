@@ -1,5 +1,6 @@
 """The exceptions that the library raises on purpose."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -21,6 +22,18 @@ class FormatError(DiscourseError):
 
 class MissingComponentError(DiscourseError):
     """A component ran on a Doc that lacks one of its inputs."""
+
+
+class PinError(DiscourseError):
+    """Pins that cannot be read, or that no timeline satisfies. `pins` holds them."""
+
+    def __init__(self, message: str, pins: Sequence[object] = ()) -> None:
+        super().__init__(message)
+        self.pins = list(pins)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # Spans do not pickle, and an error may have to leave a worker process.
+        return PinError, self.args
 
 
 class BackboneError(DiscourseError, OSError):

@@ -1,8 +1,12 @@
 import os
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 import spacy
+
+from spacy_discourse.cli import loading, main
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
@@ -12,6 +16,27 @@ HOUSE = "Ana bought a house on Friday after she sold her flat. The roof leaked."
 @pytest.fixture(scope="session")
 def nlp():
     return spacy.load("en_discourse")
+
+
+@pytest.fixture
+def cli(nlp, tmp_path, monkeypatch, capsys):
+    """Runs a command line in an empty folder, with the pipeline that is already loaded."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(loading, "load_pipeline", lambda *_: nlp)
+    # So that a command's change to it is undone.
+    monkeypatch.setattr(nlp.get_pipe("timex_normalizer"), "day_first", False)
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["spacy_discourse", *shlex.split(line)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        if isinstance(stop.value.code, str):
+            print(stop.value.code, file=sys.stderr)
+        result = capsys.readouterr()
+        assert bool(stop.value.code) == status, result.err
+        return result
+
+    return run
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +68,12 @@ def tiny_backbone(tmp_path_factory):
     RobertaModel(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def annotate(nlp, text, dct=None):
+    doc = nlp.make_doc(text)
+    doc._.dct = dct
+    return nlp(doc)
 
 
 def span_of(doc, text, label=""):

@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
+import textwrap
 from importlib.metadata import distribution
 
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, span_of, summary
+from conftest import HOUSE, SAMPLE, Roughly, span_of, summary
 
 from spacy_discourse import Event, MissingComponentError
 from spacy_discourse.annotations.gold import to_record
@@ -99,6 +100,28 @@ def test_line_breaks_change_no_event_or_time(nlp):
     doc = nlp("The team arrived on 5\r\nMarch 1998 and\r\nleft.\r\n")
     assert texts(doc.spans["events"]) == ["arrived", "left"]
     assert texts(doc.spans["timexes"]) == ["5\r\nMarch 1998"]
+
+
+def test_wrapping_and_curly_quotes_change_nothing(nlp):
+    def read(text):
+        doc = nlp(text)
+        words = {token.i: n for n, token in enumerate(x for x in doc if not x.is_space)}
+        pairs = [(x.source, x.relation, x.target, x.score) for x in doc._.tlinks]
+        pairs += [(x.anaphor, x.kind, x.antecedent, x.score) for x in doc._.bridges]
+        return [(words[a.start], label, words[b.start], Roughly(x)) for a, label, b, x in pairs]
+
+    texts = [*TEXTS[:4], 'Bo said, "It didn\'t arrive," and left.']
+    wrapped = "\r\n\r\n".join(
+        "\r\n".join(textwrap.wrap(x, 30, break_on_hyphens=False)) for x in texts
+    )
+    assert read(wrapped.replace("'", "’").replace(' "', " “").replace('"', "”")) == read(
+        "\n\n".join(texts)
+    )
+
+
+def test_each_line_of_a_log_is_a_sentence(nlp):
+    doc = nlp("09:15 pump started\n09:40 valve stuck open\n10:05 crew arrived")
+    assert {"09:15", "09:40", "10:05"} <= {sentence[0].text for sentence in doc.sents}
 
 
 def test_capitals_read_like_lower_case(nlp):

@@ -4,7 +4,7 @@ from itertools import combinations, product
 import pytest
 
 from spacy_discourse.temporal.closure import Closure
-from spacy_discourse.temporal.conflicts import is_consistent
+from spacy_discourse.temporal.conflicts import find_conflicts
 from spacy_discourse.temporal.decode import best_labels, decode
 from spacy_discourse.temporal.schemes import ALLEN, INTERVAL, MATRES, TIMEML, translate
 
@@ -30,6 +30,10 @@ def timelines():
     layouts = product(intervals, repeat=4)
     labelled = {tuple(label[layout[a], layout[b]] for a, b in PAIRS) for layout in layouts}
     return [dict(zip(PAIRS, labels, strict=True)) for labels in labelled]
+
+
+def is_consistent(links, scheme):
+    return not find_conflicts(links, scheme)
 
 
 def satisfiable(links, timelines):

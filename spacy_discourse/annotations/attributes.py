@@ -35,8 +35,26 @@ def get_timex(span: Span) -> Timex | None:
 
 
 def set_timex(span: Span, timex: Timex) -> None:
+    update(span, store.TIMEXES, _pack_timex(timex) | {"derived": False})
+
+
+def given_value(span: Span) -> str | None:
+    """The value that a user set, as against one that the normalizer derived."""
+    found = stored(span, store.TIMEXES)
+    return None if found.get("derived") else found.get("value")
+
+
+def fill_timex(span: Span, timex: Timex, *, overrule: bool) -> None:
+    """Store what the normalizer derived, keeping what a user set unless told to `overrule` it."""
+    found = stored(span, store.TIMEXES)
+    is_given = not found.get("derived") and not overrule
+    given = {name: found[name] for name in _pack_timex(timex) if is_given and found.get(name)}
+    update(span, store.TIMEXES, _pack_timex(timex) | given | {"derived": not given})
+
+
+def _pack_timex(timex: Timex) -> dict[str, Any]:
     start, end = (moment and moment.isoformat() for moment in (timex.start, timex.end))
-    update(span, store.TIMEXES, {"value": timex.value, "start": start, "end": end})
+    return {"value": timex.value, "start": start, "end": end}
 
 
 def stored(span: Span, group: str) -> dict[str, Any]:

@@ -1,14 +1,25 @@
 """Registers the extensions. Their getters are module-level functions, so they pickle."""
 
+from typing import Any
+
 from spacy.tokens import Doc, Span, Token
 
-from . import attributes, dct, links, vectors
+from . import attributes, dct, links, pins, vectors
+
+
+def _get_timeline(doc: Doc) -> Any:
+    # Imported on use, since every spaCy user imports this module.
+    from ..temporal.timeline import Timeline
+
+    return Timeline(doc)
 
 
 def register_extensions() -> None:
     Doc.set_extension("dct", getter=dct.get_dct, setter=dct.set_dct, force=True)
     Doc.set_extension("tlinks", getter=links.get_tlinks, setter=links.set_tlinks, force=True)
     Doc.set_extension("bridges", getter=links.get_bridges, setter=links.set_bridges, force=True)
+    Doc.set_extension("pins", getter=pins.get_pins, setter=pins.set_pins, force=True)
+    Doc.set_extension("timeline", getter=_get_timeline, force=True)
     Span.set_extension(
         "event", getter=attributes.get_event, setter=attributes.set_event, force=True
     )

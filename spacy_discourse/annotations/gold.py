@@ -30,6 +30,19 @@ def _extent(span: Span, name: str) -> dict:
     return {"id": name, "start": span.start_char, "end": span.end_char}
 
 
+def _timex(span: Span, name: str) -> TimexRecord:
+    found = attributes.stored(span, store.TIMEXES)
+    # To the second.
+    earliest, latest = (found.get(end) and found[end][:19] for end in ("start", "end"))
+    return TimexRecord(
+        **_extent(span, name),
+        label=span.label_ or "DATE",
+        value=found.get("value"),
+        earliest=earliest,
+        latest=latest,
+    )
+
+
 def _add_temporal(record: Record, doc: Doc) -> None:
     scheme = store.read(doc, "scheme", "interval")
     links = []
@@ -43,11 +56,7 @@ def _add_temporal(record: Record, doc: Doc) -> None:
             record.events.append(EventRecord(**_extent(span, f"e{i}"), label=label, **fields))
     if store.TIMEXES in doc.spans:
         record.timexes = [
-            TimexRecord(
-                **_extent(span, f"t{i}"),
-                label=span.label_ or "DATE",
-                value=attributes.stored(span, store.TIMEXES).get("value"),
-            )
+            _timex(span, f"t{i}")
             for i, span in enumerate(store.spans_of(doc, store.TIMEXES), start=1)
         ]
     ids = {node.offsets: node.id for node in record.nodes}

@@ -9,11 +9,11 @@ from ..errors import DiscourseError
 from . import store, vectors
 from .realign import realign_spans
 
-_LINK_ENDS = {"tlinks": ("source", "target"), "bridges": ("anaphor", "antecedent")}
+_LINK_ENDS = ("source", "target", "anaphor", "antecedent")
 
 
 def merge_docs(docs: Iterable[Doc]) -> Doc:
-    """Concatenate Docs as `Doc.from_docs` does, keeping links, attributes and graph vectors.
+    """Concatenate Docs as `Doc.from_docs` does, keeping links, pins, attributes and graph vectors.
 
     `dct` is kept if all the Docs share it. If they do not, no one time of writing is left
     for `doc_time` to refer to, so both are cleared.
@@ -56,15 +56,19 @@ def _copy_links(doc: Doc, merged: Doc, shift: int) -> None:
     scheme = store.read(doc, "scheme")
     if scheme is not None:
         store.write(merged, "scheme", scheme)
-    for field, ends in _LINK_ENDS.items():
+    for field in ("tlinks", "bridges", "pins"):
         rows = store.read(doc, field)
         if rows is not None:
-            shifted = [
-                row | {end: (*(x + shift for x in row[end][:2]), *row[end][2:]) for end in ends}
-                for row in rows
-            ]
             earlier = store.read(merged, field, [])
-            store.write(merged, field, earlier + shifted)
+            store.write(merged, field, earlier + [_shift_link(row, shift) for row in rows])
+
+
+def _shift_link(row: dict[str, Any], shift: int) -> dict[str, Any]:
+    ends = [end for end in _LINK_ENDS if end in row]
+    row = row | {end: (*(x + shift for x in row[end][:2]), *row[end][2:]) for end in ends}
+    if "runners_up" in row:
+        row["runners_up"] = [_shift_link(other, shift) for other in row["runners_up"]]
+    return row
 
 
 def _copy_vectors(doc: Doc, merged: Doc, shift: int) -> None:

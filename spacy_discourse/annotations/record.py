@@ -51,6 +51,12 @@ class EventRecord(SpanRecord):
 class TimexRecord(SpanRecord):
     label: str = "DATE"
     value: str | None = None
+    earliest: str | None = None
+    latest: str | None = None
+
+
+class DateRecord(Extent):
+    value: str
 
 
 class MentionRecord(SpanRecord):
@@ -69,12 +75,29 @@ class LinkRecord(_Strict):
     target: str
     relation: str
     scheme: str = "interval"
+    score: float | None = None
 
 
 class BridgeRecord(_Strict):
     anaphor: str
     antecedent: str
     kinds: list[str] = []
+    score: float | None = None
+
+
+class RowRecord(_Strict):
+    when: str
+    earliest: str | None = None
+    latest: str | None = None
+    clause: str
+    status: str
+    tie_break: bool
+    subject: str | None = None
+    event: str
+    object: str | None = None
+    start_char: int
+    end_char: int
+    mentions: int
 
 
 class Record(_Strict):
@@ -85,9 +108,12 @@ class Record(_Strict):
     tokens: list[TokenRecord] | None = None
     events: list[EventRecord] | None = None
     timexes: list[TimexRecord] | None = None
+    # Some of the text's dates, to score values against. Unlike `timexes`, they teach nothing.
+    dates: list[DateRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
+    timeline: list[RowRecord] | None = None
 
     @property
     def nodes(self) -> list[SpanRecord]:
@@ -96,7 +122,7 @@ class Record(_Strict):
 
     @property
     def extents(self) -> list[Extent]:
-        return [*(self.tokens or ()), *self.nodes, *(self.mentions or ())]
+        return [*(self.tokens or ()), *self.nodes, *(self.dates or ()), *(self.mentions or ())]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

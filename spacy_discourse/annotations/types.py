@@ -1,7 +1,8 @@
 """The objects that the extensions return."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
 
 from spacy.tokens import Span
 
@@ -19,7 +20,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Timex:
-    """The TIMEX3 value of a time expression and its place on the calendar, where known."""
+    """The TIMEX3 value of a time expression and its first and last moment, where known."""
 
     value: str | None = None
     start: datetime | None = None
@@ -34,6 +35,19 @@ class TLink:
     relation: str
     target: Span
     score: float = 1.0
+    # What the model gave each label, VAGUE included.
+    probabilities: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
+    # The model alone would have chosen otherwise.
+    changed: bool = field(default=False, compare=False)
+    pinned: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True)
+class DatePin:
+    """Fixes a time expression's value, or the date that an event falls within."""
+
+    span: Span
+    value: str | date
 
 
 @dataclass(frozen=True)
@@ -44,3 +58,5 @@ class Bridge:
     antecedent: Span
     kind: str | None = None
     score: float = 1.0
+    # The same anaphor with its next likeliest antecedents.
+    runners_up: tuple["Bridge", ...] = field(default=(), compare=False, repr=False)

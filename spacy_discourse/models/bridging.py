@@ -49,20 +49,21 @@ class BridgingResolverV1(nn.Module):
         self,
         vectors: Tensor,
         *,
+        words: Tensor,
         tokens: Tensor,
         graph: Tensor,
         features: Tensor,
         candidates: Tensor,
         pair_features: Tensor,
     ) -> Tensors:
-        """`tokens` holds each mention's first, head and last token; `candidates` is padded with -1.
+        """`tokens` indexes each mention's first, head and last of `words`; -1 pads `candidates`.
 
         Returns logits: `anaphor` (mentions, 2), `antecedent` (mentions, candidates), `kind`
         (mentions, candidates, kinds), `coreference` (mentions, 1 + candidates) with "none" first,
         `status` and `type`.
         """
         graph = GRAPH_SCALE * graph
-        mentions = self._encode(self.dropout(vectors), tokens, graph, features)
+        mentions = self._encode(self.dropout(vectors[words]), tokens, graph, features)
         roles = self.mention_roles(mentions).chunk(4, dim=-1)
         chunks = [
             self._score(rows, mentions, roles, graph, candidates[rows], pair_features[rows])

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 # Cutting longer tokens short keeps any one of them well inside a window.
 _MAX_TOKEN_CHARS = 32
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class Window(NamedTuple):
@@ -64,7 +65,7 @@ def _words(doc: Doc) -> Iterator[str]:
         is_shouted = sentence.text.isupper() and sum(token.is_alpha for token in sentence) >= 3
         for token in sentence:
             word = token.lower_ if is_shouted else token.text
-            yield "" if token.is_space else word[:_MAX_TOKEN_CHARS]
+            yield "" if token.is_space else word[:_MAX_TOKEN_CHARS].translate(STRAIGHT_QUOTES)
 
 
 def _window_end(doc: Doc, ranges: list[range], start: int, max_pieces: int) -> int:

@@ -1,6 +1,7 @@
 """Decides which mentions are bridging anaphors, and finds the antecedent and kind of each."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy
@@ -20,6 +21,8 @@ from ..scoring.bridging import score_bridges
 from .head_pipe import HeadPipe, collect_labels, covering_span
 from .mention_pairs import PAIR_FEATURES, resolver_inputs
 from .requirements import GRAPH_VECTORS, LEMMAS, MENTIONS, TAGS, TREES
+
+_RUNNERS_UP = 3
 
 # The mentions, and the model's inputs for them.
 _Question = tuple[list[Span], Arrays]
@@ -140,13 +143,17 @@ class BridgingResolver(HeadPipe):
             )
             if not len(columns):
                 continue
-            belief, owners = beliefs[row, columns], entities[candidates[row, columns]]
+            belief = beliefs[row, columns]
+            _, owners = numpy.unique(entities[candidates[row, columns]], return_inverse=True)
             # Any mention of the right entity is right, so an entity's mentions pool their belief.
             totals = numpy.bincount(owners, weights=belief)
-            column = columns[numpy.where(owners == totals.argmax(), belief, -1).argmax()]
-            kind = self.cfg["kinds"][logits["kind"][row, column].argmax()]
-            score = min(float(anaphoric[row] * totals.max()), 1.0)
-            yield Bridge(mentions[row], mentions[candidates[row, column]], kind or None, score)
+            ranked = []
+            for entity in numpy.argsort(-totals, kind="stable")[: 1 + _RUNNERS_UP]:
+                column = columns[numpy.where(owners == entity, belief, -1).argmax()]
+                kind = self.cfg["kinds"][logits["kind"][row, column].argmax()] or None
+                score = min(float(anaphoric[row] * totals[entity]), 1.0)
+                ranked.append(Bridge(mentions[row], mentions[candidates[row, column]], kind, score))
+            yield replace(ranked[0], runners_up=tuple(ranked[1:]))
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_bridges(pairs)

@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ..annotations import attributes, store
+from ..annotations.pins import ends_of, get_pins
 from ..annotations.record import Record
 from ..models.events import event_loss
 from ..models.head import Arrays, Head, Tensors, hash_features
@@ -17,6 +18,7 @@ from ..scoring.spans import score_events
 from .head_pipe import HeadPipe, collect_labels, covering_span, word_indices
 from .requirements import TAGS, TREES
 from .syntax import auxiliaries, connective, is_negated
+from .time_spans import is_time_expression, settle_times
 
 _OUTSIDE, _BEGIN, _INSIDE = range(3)
 # For each layer, the outputs that classify its spans and the field that teaches each.
@@ -44,11 +46,13 @@ class EventTagger(HeadPipe):
         threshold: float,
         actual_threshold: float,
         keep_spans: bool,
+        time_grammar: bool,
     ) -> None:
         super().__init__(vocab, model, name)
         self.threshold = threshold
         self.actual_threshold = actual_threshold
         self.keep_spans = keep_spans
+        self.time_grammar = time_grammar
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -102,12 +106,13 @@ class EventTagger(HeadPipe):
 
     def _annotate(self, doc: Doc, words: list[int] | None, logits: Tensors) -> None:
         reading = _Reading(doc, words or [], logits, self.cfg["labels"])
-        given_events, given_timexes = (
-            store.spans_of(doc, group) if self.keep_spans else []
-            for group in (store.EVENTS, store.TIMEXES)
-        )
-        timexes = reading.spans("timex", 0.5, given_timexes, avoid=given_events)
-        events = reading.spans("event", self.threshold, given_events, avoid=timexes)
+        given_events, given_timexes = self._given(doc)
+        found = reading.spans("timex", 0.5, avoid=given_events + given_timexes)
+        if self.time_grammar and words:
+            found = settle_times(doc, found, reading.belief("timex"))
+        timexes = _added(given_timexes, found, avoid=given_events)
+        found = reading.spans("event", self.threshold, avoid=given_events + timexes)
+        events = _added(given_events, found)
         doc.spans[store.EVENTS] = [reading.labelled(span, "event_class") for span in events]
         doc.spans[store.TIMEXES] = [reading.labelled(span, "timex_type") for span in timexes]
         if not self.keep_spans:
@@ -118,6 +123,19 @@ class EventTagger(HeadPipe):
             given = attributes.stored(span, store.EVENTS)
             lacking = {name: x for name, x in predicted.items() if given.get(name) is None}
             attributes.update(span, store.EVENTS, lacking)
+
+    def _given(self, doc: Doc) -> tuple[list[Span], list[Span]]:
+        """The events and times that must stay: the pinned ones, and with `keep_spans` all."""
+        groups = [
+            {store.offsets(span): span for span in store.spans_of(doc, group)}
+            for group in (store.EVENTS, store.TIMEXES)
+        ]
+        events, timexes = (dict(group) if self.keep_spans else {} for group in groups)
+        for span in (end for pin in get_pins(doc) for end in ends_of(pin)):
+            at = store.offsets(span)
+            is_time = at in groups[1] or (at not in groups[0] and is_time_expression(span))
+            (timexes if is_time else events).setdefault(at, groups[is_time].get(at, span))
+        return list(events.values()), list(timexes.values())
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_events(pairs)
@@ -130,12 +148,15 @@ class _Reading:
         self._doc, self._words, self._labels = doc, numpy.array(words), labels
         self._chances = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
 
-    def spans(
-        self, layer: str, threshold: float, given: list[Span], avoid: list[Span]
-    ) -> list[Span]:
-        taken = {token.i for span in given + avoid for token in span}
-        found = [self._doc[start:end] for start, end in self._runs(layer, threshold, taken)]
-        return sorted(given + found, key=lambda span: span.start)
+    def spans(self, layer: str, threshold: float, avoid: list[Span]) -> list[Span]:
+        taken = {token.i for span in avoid for token in span}
+        return [self._doc[start:end] for start, end in self._runs(layer, threshold, taken)]
+
+    def belief(self, layer: str) -> numpy.ndarray:
+        """For each token, the probability that it is in one of the layer's spans."""
+        belief = numpy.zeros(len(self._doc))
+        belief[self._words] = 1 - self._chances[layer][:, _OUTSIDE]
+        return belief
 
     def _runs(self, layer: str, threshold: float, taken: set[int]) -> Iterator[list[int]]:
         run: list[int] = []
@@ -167,6 +188,12 @@ class _Reading:
         found = {name: self._best(name, span) for name in ("tense", "aspect", "negated")}
         is_actual = self._mean("actual", span)[0] >= actual_threshold
         return found | {"actual": bool(is_actual and not found["negated"])}
+
+
+def _added(given: list[Span], found: list[Span], avoid: Sequence[Span] = ()) -> list[Span]:
+    taken = {token.i for span in (*given, *avoid) for token in span}
+    free = [span for span in found if taken.isdisjoint(range(span.start, span.end))]
+    return sorted(given + free, key=lambda span: span.start)
 
 
 def _rows(words: numpy.ndarray, span: Span) -> slice:

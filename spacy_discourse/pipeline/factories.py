@@ -28,6 +28,24 @@ def make_paragraphs(nlp: Language, name: str) -> Callable:
     return mark_paragraphs
 
 
+@Language.factory("discourse_tok2vec", assigns=["doc.tensor"])
+def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
+    from .layout import PlainTok2Vec
+
+    return PlainTok2Vec(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "discourse_parser",
+    assigns=["token.dep", "token.head", "token.is_sent_start", "doc.sents"],
+    default_score_weights={"dep_uas": 0.5, "dep_las": 0.5, "sents_f": 0.0},
+)
+def make_parser(nlp: Language, name: str, model: Model) -> Callable:
+    from .layout import PlainParser
+
+    return PlainParser(nlp.vocab, model, name)
+
+
 @Language.factory(
     "discourse_transformer",
     assigns=[_TRF_DATA],
@@ -48,6 +66,7 @@ def make_transformer(nlp: Language, name: str, model: Model) -> Callable:
         "threshold": 0.3,
         "actual_threshold": 0.2,
         "keep_spans": False,
+        "time_grammar": False,
     },
     default_score_weights={"events_f": 1.0, "timexes_f": 1.0},
 )
@@ -58,6 +77,7 @@ def make_event_tagger(
     threshold: float,
     actual_threshold: float,
     keep_spans: bool,
+    time_grammar: bool,
 ) -> Callable:
     from .event_tagger import EventTagger
 
@@ -68,7 +88,22 @@ def make_event_tagger(
         threshold=threshold,
         actual_threshold=actual_threshold,
         keep_spans=keep_spans,
+        time_grammar=time_grammar,
     )
+
+
+@Language.factory(
+    "discourse_timex_normalizer",
+    requires=["doc.spans"],
+    assigns=["span._.timex"],
+    default_config={"day_first": False, "narrative": None},
+)
+def make_timex_normalizer(
+    nlp: Language, name: str, day_first: bool, narrative: bool | None
+) -> Callable:
+    from .timex_normalizer import TimexNormalizer
+
+    return TimexNormalizer(name, day_first=day_first, narrative=narrative)
 
 
 @Language.factory(
@@ -90,6 +125,7 @@ def make_kg_attributer(nlp: Language, name: str) -> Callable:
         "scheme": "interval",
         "threshold": 0.35,
         "distant_time_threshold": 0.55,
+        "direct_dates": True,
         "consistent": True,
         "symmetry_weight": 0.2,
         "transitivity_weight": 0.2,
@@ -104,6 +140,7 @@ def make_temporal_linker(
     scheme: str,
     threshold: float,
     distant_time_threshold: float,
+    direct_dates: bool,
     consistent: bool,
     symmetry_weight: float,
     transitivity_weight: float,
@@ -118,6 +155,7 @@ def make_temporal_linker(
         scheme=scheme,
         threshold=threshold,
         distant_time_threshold=distant_time_threshold,
+        direct_dates=direct_dates,
         consistent=consistent,
         symmetry_weight=symmetry_weight,
         transitivity_weight=transitivity_weight,

@@ -7,7 +7,7 @@ import numpy
 from spacy.tokens import Span, Token
 
 from ..models.head import Arrays, hash_features
-from .head_pipe import span_inputs
+from .head_pipe import span_inputs, word_indices
 from .syntax import connective, sentence_numbers
 
 PAIR_FEATURES = 6
@@ -21,10 +21,13 @@ _COUNT_STEPS = [1, 2, 3, 5, 9]
 def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
     """`mentions` are in reading order."""
     inputs = span_inputs(mentions)
-    first, heads, last = inputs["tokens"].T
-    head_tokens = [mentions[0].doc[i] for i in heads]
+    head_tokens = [mentions[0].doc[i] for i in inputs["tokens"][:, 1]]
+    # Counted in words, so that a line break inside a mention changes nothing.
+    words = numpy.array(word_indices(mentions[0].doc))
+    tokens = numpy.searchsorted(words, inputs["tokens"]).clip(max=len(words) - 1)
+    first, _, last = tokens.T
     lemmas = _codes([token.lemma_.lower() for token in head_tokens])
-    texts = _codes([mention.text.lower() for mention in mentions])
+    texts = _codes([" ".join(mention.text.lower().split()) for mention in mentions])
     sentences = numpy.array(sentence_numbers(head_tokens))
     lemma_repeats, text_repeats = _repeats(lemmas), _repeats(texts)
     candidates = _candidates(len(mentions), max_candidates)
@@ -40,6 +43,8 @@ def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
     ]
     rows = zip(mentions, head_tokens, lemma_repeats, text_repeats, strict=True)
     return inputs | {
+        "words": words,
+        "tokens": tokens,
         "features": hash_features([_mention_features(*row) for row in rows]),
         "candidates": candidates,
         "pair_features": numpy.stack(pair_features, axis=-1).astype("uint8"),
@@ -77,7 +82,7 @@ def _mention_features(span: Span, head: Token, lemma_repeats: int, text_repeats:
         f"opener={opener}",
         f"tag={head.tag_}",
         f"dep={head.dep_}",
-        f"length={min(len(span), 8)}",
+        f"length={min(sum(not token.is_space for token in span), 8)}",
         f"seen={min(lemma_repeats, 2)},{min(text_repeats, 1)},{head.pos_}",
         f"possessed={any(child.dep_ == 'nmod:poss' for child in children)}",
         f"complement={complement}",

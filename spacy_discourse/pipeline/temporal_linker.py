@@ -1,10 +1,10 @@
 """Orders events, times and the time of writing, so that one timeline satisfies every link."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from spacy.tokens import Doc
+import torch
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 from torch import Tensor
 
@@ -16,18 +16,19 @@ from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Tensors
 from ..models.order import label_probabilities, order_loss
 from ..scoring.relations import score_tlinks
+from ..temporal.certainties import Certainties
 from ..temporal.decode import best_labels, decode
-from ..temporal.schemes import MATRES, get_scheme, translate
+from ..temporal.points import Pair
+from ..temporal.schemes import INTERVAL, MATRES, VAGUE, get_scheme, translate
 from .candidates import Candidates
+from .dating import Table, favour_direct_dates, keep_one_date
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
 from .order_lessons import order_lesson
 from .requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
 from .syntax import sentence_numbers
 
-_WITHIN = "IS_INCLUDED"
-
-_Question = tuple[list[Node], list[tuple[int, int]]]
+_Question = tuple[list[Node], list[Pair]]
 
 
 class TemporalLinker(HeadPipe):
@@ -44,6 +45,7 @@ class TemporalLinker(HeadPipe):
         scheme: str,
         threshold: float,
         distant_time_threshold: float,
+        direct_dates: bool,
         consistent: bool,
         symmetry_weight: float,
         transitivity_weight: float,
@@ -52,6 +54,7 @@ class TemporalLinker(HeadPipe):
         self.candidates = candidates
         self.threshold = threshold
         self.distant_time_threshold = distant_time_threshold
+        self.direct_dates = direct_dates
         self.consistent = consistent
         self._scheme = get_scheme(scheme)
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
@@ -100,31 +103,61 @@ class TemporalLinker(HeadPipe):
 
     def _annotate(self, doc: Doc, question: _Question | None, logits: Tensors) -> None:
         nodes, pairs = question or ([], [])
+        certain = Certainties(doc, [node.span for node in nodes], self._scheme)
+        scores = self._probabilities(nodes, pairs, logits)
+        gains = self._gains(nodes, scores)
+        alone = best_labels(gains)
+        pinned = self._oriented(certain.links, scores)
+        gains = {pair: row for pair, row in gains.items() if pair not in pinned}
+        if self.direct_dates:
+            favour_direct_dates(gains, nodes, certain.periods)
+        keep_one_date(gains, nodes, certain.periods)
+        if self.consistent:
+            fixed = certain.unsettled(pinned)
+            chosen = decode(gains, self._scheme, facts=certain.facts, fixed=fixed)
+        else:
+            chosen = best_labels(gains)
         links, doc_times = [], {}
-        for (a, b), (label, score) in self._choose(nodes, pairs, logits).items():
+        for (a, b), label in (chosen | pinned).items():
             if b == len(nodes):
                 doc_times[a] = label
-            else:
-                links.append(TLink(nodes[a].span, label, nodes[b].span, score))
+                continue
+            row, is_pinned = scores.get((a, b), {}), (a, b) in pinned
+            score = 1.0 if is_pinned else row[label]
+            changed = bool(row) and label != alone.get((a, b))
+            links.append(TLink(nodes[a].span, label, nodes[b].span, score, row, changed, is_pinned))
         set_tlinks(doc, links)
         store.write(doc, "scheme", self._scheme.name)
         for i, node in enumerate(nodes):
             if node.kind == EVENT:
                 attributes.update(node.span, store.EVENTS, {"doc_time": doc_times.get(i)})
 
-    def _choose(
-        self, nodes: list[Node], pairs: list[tuple[int, int]], logits: Tensors
-    ) -> dict[tuple[int, int], tuple[str, float]]:
-        """The label and probability of each pair that gets a link."""
+    def _oriented(self, links: dict[Pair, str], scores: Table) -> dict[Pair, str]:
+        """Each link the way round that the model scored it."""
+        return dict(
+            ((b, a), self._scheme.inverse[label]) if (b, a) in scores else ((a, b), label)
+            for (a, b), label in links.items()
+        )
+
+    def _probabilities(self, nodes: list[Node], pairs: list[Pair], logits: Tensors) -> Table:
         if not pairs:
             return {}
         chances, is_clear = label_probabilities(logits, self._scheme)
-        if self.cfg["knows_vague"]:
-            chances = chances * is_clear[:, None]
+        if not self.cfg["knows_vague"]:
+            is_clear = torch.ones_like(is_clear)
+        rows = torch.cat([chances * is_clear[:, None], 1 - is_clear[:, None]], dim=1).tolist()
+        names = (*self.labels, VAGUE)
         scores = {
-            pair: dict(zip(self.labels, row, strict=True))
-            for pair, row in zip(pairs, chances.tolist(), strict=True)
+            pair: dict(zip(names, x, strict=True)) for pair, x in zip(pairs, rows, strict=True)
         }
+        if self._scheme is INTERVAL:
+            for i, node in enumerate(nodes):
+                if (i, len(nodes)) in scores:
+                    _against_an_instant(scores[i, len(nodes)], node.span)
+        return scores
+
+    def _gains(self, nodes: list[Node], scores: Table) -> Table:
+        """A link gains what it exceeds the threshold by; no link gains nothing."""
         sentences = sentence_numbers([node.span[0] for node in nodes])
         gains = {}
         for (a, b), row in scores.items():
@@ -133,11 +166,8 @@ class TemporalLinker(HeadPipe):
                 row = self._credit_start_order(row)
             elif b < len(nodes) and sentences[a] != sentences[b]:
                 threshold = self.distant_time_threshold
-            # A link gains what it exceeds the threshold by; no link gains nothing.
-            gains[a, b] = {label: score - threshold for label, score in row.items()}
-        _keep_one_date(gains, nodes)
-        chosen = decode(gains, self._scheme) if self.consistent else best_labels(gains)
-        return {pair: (label, scores[pair][label]) for pair, label in chosen.items()}
+            gains[a, b] = {x: row[x] - threshold for x in self.labels if row[x] > threshold}
+        return gains
 
     def _credit_start_order(self, row: dict[str, float]) -> dict[str, float]:
         """A label that only gets right which event starts first is worth half.
@@ -155,19 +185,13 @@ class TemporalLinker(HeadPipe):
         return score_tlinks(pairs)
 
 
-def _keep_one_date(gains: dict[tuple[int, int], dict[str, float]], nodes: list[Node]) -> None:
-    """Let an event fall within its likeliest date only.
-
-    The ILP does not know the calendar, so it would accept an event within both 1958 and 1990.
-    """
-    rivals = defaultdict(list)
-    for (a, b), row in gains.items():
-        kinds = nodes[a].kind, nodes[b].kind if b < len(nodes) else None
-        if kinds == (EVENT, "DATE") and _WITHIN in row:
-            rivals[a].append(row)
-    for rows in rivals.values():
-        for row in sorted(rows, key=lambda row: -row[_WITHIN])[1:]:
-            del row[_WITHIN]
+def _against_an_instant(row: dict[str, float], event: Span) -> None:
+    """The corpora let the time of writing last a day. Ours is an instant, and includes nothing."""
+    tense = attributes.stored(event, store.EVENTS).get("tense")
+    tense = tense or ("PAST" if event.root.tag_ in ("VBD", "VBN") else None)
+    label = {"PAST": "BEFORE", "FUTURE": "AFTER"}.get(tense or "", "INCLUDES")
+    row[label] += row["IS_INCLUDED"] + row["SIMULTANEOUS"]
+    row["IS_INCLUDED"] = row["SIMULTANEOUS"] = 0.0
 
 
 def _is_actual(node: Node) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 import numpy
 
-from .conflicts import Pair, point_of
+from .points import Pair, point_of
 from .schemes import Scheme
 
 # How one point stands to another; 0 is unknown.

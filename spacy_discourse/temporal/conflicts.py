@@ -1,37 +1,23 @@
 """Finds the links that no timeline can satisfy together, as cycles among end points."""
 
-from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import pairwise
 
 import networkx
 
+from .points import Edge, Fact, Graph, Pair, Point, point_graph, shortest_paths
 from .schemes import Constraint, Scheme
 
-Pair = tuple[Any, Any]
-# A node, and 0 for its start or 1 for its end.
-Point = tuple[Hashable, int]
 # Contradictory whichever of its listed labels each pair takes.
 Conflict = frozenset[tuple[Pair, frozenset[str]]]
 
 
-class _Edge(NamedTuple):
-    strict: bool
-    # None for the edge from an interval's own start to its end.
-    reason: tuple[Pair, Constraint] | None
-
-
-_Graph = dict[Point, dict[Point, _Edge]]
-
-
-def point_of(pair: Pair, index: int) -> Point:
-    return pair[index // 2], index % 2
-
-
-def find_conflicts(links: Mapping[Pair, str], scheme: Scheme) -> list[Conflict]:
+def find_conflicts(
+    links: Mapping[Pair, str], scheme: Scheme, facts: Iterable[Fact] = ()
+) -> list[Conflict]:
     """Short cycles that the links cannot all hold on. There are none iff a timeline exists."""
-    graph = _point_graph(links, scheme)
+    graph = point_graph(links, scheme, facts)
     knots = networkx.strongly_connected_components(
         networkx.from_dict_of_lists(graph, networkx.DiGraph)
     )
@@ -41,50 +27,25 @@ def find_conflicts(links: Mapping[Pair, str], scheme: Scheme) -> list[Conflict]:
         point: {other: edge for other, edge in edges.items() if knot_of[other] == knot_of[point]}
         for point, edges in graph.items()
     }
-    strict = [(a, b) for a, edges in graph.items() for b, edge in edges.items() if edge.strict]
     # One search from a point closes the cycles of all the strict edges into it.
     targets: dict[Point, list[Point]] = {}
-    for earlier, later in strict:
-        targets.setdefault(later, []).append(earlier)
-    back = {point: _shortest_paths(graph, point, others) for point, others in targets.items()}
-    conflicts = [_conflict([graph[a][b], *back[b][a]], scheme) for a, b in strict]
+    for earlier, edges in graph.items():
+        for later, edge in edges.items():
+            if edge.strict:
+                targets.setdefault(later, []).append(earlier)
+    conflicts = [
+        _conflict(_edges(graph, [path[-1], *path]), scheme)
+        for point, others in targets.items()
+        for path in shortest_paths(graph, point, others)
+    ]
     return list(dict.fromkeys(conflicts or _forced_equal(links, scheme, graph, knot_of)))
 
 
-def is_consistent(links: Mapping[Pair, str], scheme: Scheme) -> bool:
-    return not find_conflicts(links, scheme)
+def _edges(graph: Graph, path: list[Point]) -> list[Edge]:
+    return [graph[a][b] for a, b in pairwise(path)]
 
 
-def _point_graph(links: Mapping[Pair, str], scheme: Scheme) -> _Graph:
-    graph: _Graph = {}
-    for pair, label in links.items():
-        for node in pair:
-            graph.setdefault((node, 0), {(node, 1): _Edge(True, None)})
-            graph.setdefault((node, 1), {})
-        for constraint in scheme.constraints[label]:
-            edges, later = (
-                graph[point_of(pair, constraint.earlier)],
-                point_of(pair, constraint.later),
-            )
-            if later not in edges or constraint.strict:
-                edges[later] = _Edge(constraint.strict, (pair, constraint))
-    return graph
-
-
-def _shortest_paths(graph: _Graph, source: Point, targets: list[Point]) -> dict[Point, list[_Edge]]:
-    paths: dict[Point, list[_Edge]] = {source: []}
-    queue = deque([source])
-    for target in targets:
-        while target not in paths:
-            point = queue.popleft()
-            for other, edge in graph[point].items():
-                if other not in paths:
-                    paths[other] = [edge, *paths[point]]
-                    queue.append(other)
-    return {target: paths[target] for target in targets}
-
-
-def _conflict(cycle: list[_Edge], scheme: Scheme) -> Conflict:
+def _conflict(cycle: list[Edge], scheme: Scheme) -> Conflict:
     """Widen each link to every label that would close the same cycle. Its first edge is strict."""
     labels: dict[Pair, frozenset[str]] = {}
     for i, edge in enumerate(cycle):
@@ -102,12 +63,12 @@ def _labels_entailing(scheme: Scheme, earlier: int, later: int, strict: bool) ->
 
 
 def _forced_equal(
-    links: Mapping[Pair, str], scheme: Scheme, graph: _Graph, knot_of: dict[Point, int]
+    links: Mapping[Pair, str], scheme: Scheme, graph: Graph, knot_of: dict[Point, int]
 ) -> Iterator[Conflict]:
     """Links such as INCLUDES, whose intervals must differ, where others make them coincide."""
     for (a, b), label in links.items():
         if not scheme.allows_equal(label) and all(knot_of[a, i] == knot_of[b, i] for i in (0, 1)):
             ends = [((x, i), (y, i)) for x, y in ((a, b), (b, a)) for i in (0, 1)]
-            edges = [edge for x, y in ends for edge in _shortest_paths(graph, x, [y])[y]]
+            edges = [e for x, y in ends for e in _edges(graph, *shortest_paths(graph, x, [y]))]
             pairs = {(a, b), *(edge.reason[0] for edge in edges if edge.reason)}
             yield frozenset((pair, frozenset([links[pair]])) for pair in pairs)

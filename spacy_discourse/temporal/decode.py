@@ -5,12 +5,13 @@ end points, forbid those, and repeat. No limit reads the clock, so results repea
 """
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import networkx
 import pulp
 
-from .conflicts import Conflict, Pair, find_conflicts
+from .conflicts import Conflict, find_conflicts
+from .points import Fact, Pair
 from .schemes import Scheme
 
 # What each label of each pair is worth. Leaving a pair unlinked is worth 0.
@@ -27,19 +28,27 @@ def decode(
     gains: Gains,
     scheme: Scheme,
     *,
+    facts: Sequence[Fact] = (),
+    fixed: Mapping[Pair, str] | None = None,
     max_rounds: int = 50,
     max_nodes: int = 1000,
     max_conflicts: int = 5000,
 ) -> dict[Pair, str]:
     """The consistent links of greatest total gain; past a limit, consistent links and a warning.
 
+    They agree with the `facts` and the `fixed` links, which must agree with each other.
     `max_nodes` and `max_conflicts` limit each solve.
     """
+
+    def conflicts_of(links: dict[Pair, str]) -> list[Conflict]:
+        found = find_conflicts({**links, **(fixed or {})}, scheme, facts)
+        return [frozenset(x for x in conflict if x[0] in links) for conflict in found]
+
     links = best_labels(gains)
     rank = {pair: i for i, pair in enumerate(gains)}
     known: list[Conflict] = []
     for _ in range(max_rounds):
-        conflicts = find_conflicts(links, scheme)
+        conflicts = conflicts_of(links)
         if not conflicts:
             return _in_order(links, gains)
         known += conflicts
@@ -56,7 +65,7 @@ def decode(
             links |= solution
         if past_limit:
             break
-    return _drop_weakest(links, gains, scheme)
+    return _drop_weakest(links, gains, conflicts_of)
 
 
 def _in_order(links: dict[Pair, str], gains: Gains) -> dict[Pair, str]:
@@ -96,8 +105,10 @@ def _solve(gains: Gains, conflicts: list[Conflict], max_nodes: int) -> dict[Pair
     return {pair: label for pair, label in options if chosen[pair][label].value() > 0.5}
 
 
-def _drop_weakest(links: dict[Pair, str], gains: Gains, scheme: Scheme) -> dict[Pair, str]:
-    conflicts = find_conflicts(links, scheme)
+def _drop_weakest(
+    links: dict[Pair, str], gains: Gains, conflicts_of: Callable[[dict[Pair, str]], list[Conflict]]
+) -> dict[Pair, str]:
+    conflicts = conflicts_of(links)
     if conflicts:
         warnings.warn(
             "The temporal ILP reached its limit. The links are consistent, but maybe not the best.",
@@ -110,5 +121,5 @@ def _drop_weakest(links: dict[Pair, str], gains: Gains, scheme: Scheme) -> dict[
             pairs = [pair for pair, _ in conflict]
             if all(pair in links for pair in pairs):
                 del links[min(pairs, key=lambda pair: (gains[pair][links[pair]], rank[pair]))]
-        conflicts = find_conflicts(links, scheme)
+        conflicts = conflicts_of(links)
     return _in_order(links, gains)

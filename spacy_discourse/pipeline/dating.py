@@ -1,0 +1,63 @@
+"""Which links between events and times the linker trusts, since each may give a row its date."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+
+from spacy.tokens import Span
+
+from ..temporal.points import Pair
+from .node_pairs import EVENT, Node
+from .syntax import connective
+
+# A number for each label of each pair.
+Table = dict[Pair, dict[str, float]]
+
+_WITHIN = "IS_INCLUDED"
+_ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
+# One direct link must outweigh the many that its event has to its neighbours.
+_DIRECT_WEIGHT = 10
+
+
+def favour_direct_dates(gains: Table, nodes: Sequence[Node], placed: Container[int]) -> None:
+    """Keep a placed time to the events that it dates, and leave the rest to inference.
+
+    The model calls an event AFTER Monday when it only follows Monday's event, which would
+    rule out Monday itself.
+    """
+    pairs = [(a, b) for a, b in gains if b in placed and nodes[a].kind == EVENT]
+    near = {(a, b) for a, b in pairs if nodes[a].span.sent == nodes[b].span.sent}
+    likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(_WITHIN, 0), x))}
+    direct = {
+        (a, b)
+        for a, b in near
+        if _modifies(nodes[b].span, nodes[a].span) or (likeliest[b] == a and _WITHIN in gains[a, b])
+    }
+    dated = {a for a, b in direct if gains[a, b]}
+    for a, b in pairs:
+        row = gains[a, b]
+        if (a, b) not in near or connective(nodes[b].span.root) not in _ORDERING:
+            row = {label: x for label, x in row.items() if label not in ("BEFORE", "AFTER")}
+        if (a, b) in direct:
+            row = {label: _DIRECT_WEIGHT * gain for label, gain in row.items()}
+        gains[a, b] = {} if a in dated and (a, b) not in near else row
+
+
+def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int]) -> None:
+    """Let an event fall within several dates only if the calendar can check them.
+
+    With no date of writing, nothing else says that Monday and Friday are apart.
+    """
+    rivals = defaultdict(list)
+    for (a, b), row in gains.items():
+        kinds = nodes[a].kind, nodes[b].kind if b < len(nodes) else None
+        if kinds == (EVENT, "DATE") and _WITHIN in row:
+            rivals[a].append((row[_WITHIN], b))
+    for event, dates in rivals.items():
+        (_, best), *others = sorted(dates, reverse=True)
+        for _, date in others:
+            if best not in placed or date not in placed:
+                del gains[event, date][_WITHIN]
+
+
+def _modifies(time: Span, event: Span) -> bool:
+    return event.start <= time.root.head.i < event.end

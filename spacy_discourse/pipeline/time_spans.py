@@ -1,0 +1,104 @@
+"""Settles a Doc's time expressions between the tagger's probabilities and the grammar."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+import numpy
+from spacy.tokens import Doc, Span
+
+from ..temporal.timex.scan import Expression, find_codes, fold, scan
+from .direction import is_deadline
+
+# The tagger's least belief in words that could be a time, and in those that no rule reads.
+_DOUBTFUL, _UNREAD = 0.2, 0.8
+
+
+class _Folded:
+    """A Doc's text as the grammar reads it, with a line break only between paragraphs and items."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._words = [token.i for token in doc if not token.is_space]
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        parts, length = [], 0
+        for i in self._words:
+            before, token = doc[max(i - 1, 0)], doc[i]
+            gap = " " if i and (before.is_space or before.whitespace_) else ""
+            if token.is_sent_start and "\n" in before.text:
+                gap = "\n"
+            parts.append(gap + fold(token.text))
+            self._starts.append(length + len(gap))
+            length += len(parts[-1])
+            self._ends.append(length)
+        self.text = "".join(parts)
+
+    def tokens(self, start: int, end: int) -> range:
+        first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
+        return range(self._words[first], self._words[last] + 1)
+
+
+def settle_times(doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray) -> list[Span]:
+    """`belief` is the tagger's probability that each token is in a time expression.
+
+    The grammar adds the forms that it is sure of, mends the edges of the tagger's spans, and
+    throws out those in addresses and reference numbers.
+    """
+    folded = _Folded(doc)
+    codes = {i for code in find_codes(folded.text) for i in folded.tokens(*code)}
+    read = [
+        _labelled(doc, tokens, found)
+        for found in scan(folded.text)
+        if codes.isdisjoint(tokens := folded.tokens(found.start, found.end))
+        and (found.is_sure or belief[tokens].max() > _DOUBTFUL)
+    ]
+    owner = {token.i: n for n, span in enumerate(read) for token in span}
+    unread = []
+    for span in tagged:
+        owners = {owner[token.i] for token in span if token.i in owner}
+        if not codes.isdisjoint(range(span.start, span.end)):
+            continue
+        if len(owners) == 1:
+            read[min(owners)] = _widened(read[min(owners)], span)
+        elif not owners and _is_plausible(span, belief):
+            unread.append(span)
+    return list(_without_overlaps(sorted(read + unread, key=lambda span: span.start)))
+
+
+def is_time_expression(span: Span) -> bool:
+    if span.label_:
+        return span.label_ in ("DATE", "TIME", "DURATION", "SET")
+    text = fold(span.text)
+    return any(2 * (found.end - found.start) > len(text) for found in scan(text))
+
+
+def _labelled(doc: Doc, tokens: range, found: Expression) -> Span:
+    span = Span(doc, tokens.start, tokens.stop, found.reading.label)
+    if found.reading.reach and is_deadline(span):
+        span.label_ = "DATE"
+    return span
+
+
+def _widened(span: Span, tagged: Span) -> Span:
+    words = [
+        token.i for token in tagged if not (token.is_punct or token.is_space or token.pos_ == "ADP")
+    ]
+    start, end = min([span.start, *words]), max([span.end - 1, *words]) + 1
+    return Span(span.doc, start, end, span.label)
+
+
+def _is_plausible(span: Span, belief: numpy.ndarray) -> bool:
+    has_content = any(token.is_alpha and not token.is_stop for token in span)
+    return has_content and belief[span.start : span.end].max() > _UNREAD
+
+
+def _without_overlaps(spans: list[Span]) -> Iterator[Span]:
+    """Two expressions can share a token, as in "1990–1995"; they become one span."""
+    last = None
+    for span in spans:
+        if last is not None and span.start < last.end:
+            span = Span(span.doc, last.start, max(last.end, span.end), last.label)
+        elif last is not None:
+            yield last
+        last = span
+    if last is not None:
+        yield last

@@ -1,0 +1,66 @@
+"""Gives each time expression its TIMEX3 value, and its place on the calendar."""
+
+from dataclasses import replace
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span
+
+from ..annotations import attributes, store
+from ..annotations.dct import get_dct
+from ..annotations.pins import pinned_dates
+from ..annotations.types import Timex
+from ..temporal.timex.reading import Reading
+from ..temporal.timex.resolve import PAST, Mention, resolve
+from ..temporal.timex.scan import read
+from ..temporal.timex.values import TICK
+from .direction import dates_a_verb, direction_of, is_deadline
+from .syntax import sentence_numbers
+
+
+class TimexNormalizer(Pipe):
+    def __init__(self, name: str, *, day_first: bool, narrative: bool | None) -> None:
+        self.name = name
+        self.day_first = day_first
+        self.narrative = narrative
+
+    def __call__(self, doc: Doc) -> Doc:
+        spans = store.spans_of(doc, store.TIMEXES)
+        tenses = {
+            token.i: attributes.stored(event, store.EVENTS).get("tense")
+            for event in store.spans_of(doc, store.EVENTS)
+            for token in event
+        }
+        pinned = pinned_dates(doc)
+        mentions = []
+        for span, sentence in zip(spans, sentence_numbers([x[0] for x in spans]), strict=True):
+            direction = direction_of(span, tenses)
+            given = pinned.get(store.offsets(span)) or attributes.given_value(span)
+            mention = Mention(
+                _read(span, direction),
+                direction,
+                is_direct=dates_a_verb(span),
+                sentence=sentence,
+                is_aside=doc[span.end : span.end + 1].text in (")", "]"),
+                given=given,
+            )
+            mentions.append(mention)
+        results = resolve(
+            mentions, get_dct(doc), day_first=self.day_first, narrative=self.narrative
+        )
+        for span, (value, period) in zip(spans, results, strict=True):
+            timex = Timex(value, period.start, period.end - TICK) if period else Timex(value)
+            attributes.fill_timex(span, timex, overrule=store.offsets(span) in pinned)
+        return doc
+
+
+def _read(span: Span, direction: int) -> Reading | None:
+    reading = read(span.text)
+    if reading is None or reading.reach is None:
+        return reading
+    if span.label_ != "DURATION" and is_deadline(span):
+        return Reading(shift=reading.reach._replace(in_story=False))
+    # "The last two years of her life" and "spent the next week" do not count from today.
+    is_owned = span.doc[span.end : span.end + 2].text.lower().split()[:1] == ["of"]
+    if is_owned or (direction == PAST and reading.reach.amount > 0):
+        return replace(reading, reach=None)
+    return reading

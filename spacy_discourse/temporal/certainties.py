@@ -1,0 +1,154 @@
+"""What links may not contradict: the text's dates, the date of writing, and the user's pins."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..annotations import attributes, store
+from ..annotations.dct import get_dct
+from ..annotations.pins import Pin, ends_of, get_pins
+from ..annotations.types import DatePin
+from ..errors import PinError
+from .conflicts import find_conflicts
+from .points import Fact, Pair
+from .schemes import Scheme
+from .timex.values import TICK, Period, period_of, period_of_date
+
+_PLACELESS = re.compile(r"P[T\dX.][\w.]+|(XXXX|BC\d+)[\w:-]*|(PAST|PRESENT|FUTURE)_REF")
+
+
+class Placing(NamedTuple):
+    node: Any
+    period: Period
+    # A time expression fills its period. An event, or the time of writing, is somewhere inside.
+    is_exact: bool
+
+
+def calendar_facts(placings: Sequence[Placing]) -> list[Fact]:
+    """Dates constrain end points directly, since two periods may fit none of the labels."""
+    moments = sorted({moment for placing in placings for moment in placing.period[:2]})
+    facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
+    for node, (start, end, _), is_exact in placings:
+        facts += [Fact((start, 0), (node, 0), False), Fact((node, 1), (end, 0), False)]
+        if is_exact:
+            facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
+    return facts
+
+
+def period_of_time(span: Span) -> Period | None:
+    found = attributes.get_timex(span) if attributes.stored(span, store.TIMEXES) else None
+    if found is None or found.start is None or found.end is None:
+        return period_of(found.value) if found else None
+    start, end = (moment.replace(tzinfo=None) for moment in (found.start, found.end))
+    return Period(start, end + TICK) if start <= end and end.year < 9999 else None
+
+
+class Certainties:
+    """Nodes go by their index, and the one after the last is the time of writing."""
+
+    def __init__(self, doc: Doc, nodes: Sequence[Span], scheme: Scheme) -> None:
+        self._nodes, self._scheme = nodes, scheme
+        self._index = {store.offsets(span): i for i, span in enumerate(nodes)}
+        self._times = {store.offsets(span) for span in store.spans_of(doc, store.TIMEXES)}
+        self._periods = {i: p for i, span in enumerate(nodes) if (p := period_of_time(span))}
+        pins = get_pins(doc)
+        for pin in pins:
+            self._validate(pin)
+            # A pinned value replaces the one that was read.
+            if isinstance(pin, DatePin):
+                self._periods.pop(self._node(pin.span), None)
+        self._check(pins)
+        self.links = dict(self._links(pins))
+        self.placings = self._placings(pins)
+        if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
+            self.placings.append(Placing(len(nodes), writing, is_exact=False))
+        self.facts = calendar_facts(self.placings)
+        self.periods = {x.node: x.period for x in self.placings if x.is_exact}
+
+    def unsettled(self, links: Mapping[Pair, str]) -> dict[Pair, str]:
+        return _unsettled(links, self.periods)
+
+    def _node(self, span: Span) -> int:
+        return self._index[store.offsets(span)]
+
+    def _links(self, pins: Sequence[Pin]) -> Iterator[tuple[Pair, str]]:
+        """Each pair in reading order, so that two pins on one pair meet."""
+        for pin in pins:
+            if not isinstance(pin, DatePin):
+                a, b = self._node(pin.source), self._node(pin.target)
+                label = pin.relation if a < b else self._scheme.inverse[pin.relation]
+                yield (min(a, b), max(a, b)), label
+
+    def _placings(self, pins: Sequence[Pin]) -> list[Placing]:
+        placings = [Placing(node, period, True) for node, period in self._periods.items()]
+        for pin in pins:
+            if isinstance(pin, DatePin) and (period := period_of(str(pin.value))):
+                is_time = store.offsets(pin.span) in self._times
+                placings.append(Placing(self._node(pin.span), period, is_time))
+        return placings
+
+    def _validate(self, pin: Pin) -> None:
+        ends, fault = [store.offsets(span) for span in ends_of(pin)], None
+        if not all(end in self._index for end in ends):
+            fault = "it names a span in neither doc.spans['events'] nor doc.spans['timexes']"
+        elif isinstance(pin, DatePin):
+            is_placeless = ends[0] in self._times and _PLACELESS.fullmatch(str(pin.value))
+            if not is_placeless and period_of(str(pin.value)) is None:
+                fault = "its value is not a date such as '2024', '2024-03-22' or '2024-W12'"
+        elif pin.relation not in self._scheme.labels:
+            fault = f"the relations are {', '.join(self._scheme.labels)}"
+        elif ends[0] == ends[1]:
+            fault = "it links a span to itself"
+        if fault:
+            raise PinError(f"Cannot use the pin {_describe(pin)}: {fault}.", [pin])
+
+    def _is_satisfiable(self, pins: Sequence[Pin]) -> bool:
+        links = list(self._links(pins))
+        named = {self._node(span) for pin in pins for span in ends_of(pin)}
+        placings = [placing for placing in self._placings(pins) if placing.node in named]
+        periods = {x.node: x.period for x in placings if x.is_exact}
+        # An event that no link names still starts before it ends.
+        facts = calendar_facts(placings) + [Fact((x, 0), (x, 1), True) for x in named]
+        has_rivals = len(set(links)) > len(dict(links))
+        return not has_rivals and not find_conflicts(
+            _unsettled(dict(links), periods), self._scheme, facts
+        )
+
+    def _check(self, pins: list[Pin]) -> None:
+        if self._is_satisfiable(pins):
+            return
+        # Leave out every pin that the conflict does not need.
+        for pin in list(pins):
+            others = [other for other in pins if other is not pin]
+            pins = pins if self._is_satisfiable(others) else others
+        named = sorted({self._node(span) for pin in pins for span in ends_of(pin)})
+        dates = [self._nodes[node] for node in named if node in self._periods]
+        lines = [_describe(pin) for pin in pins]
+        lines += [f"{_quote(x)} is {x._.timex.value}, unless a DatePin corrects it" for x in dates]
+        raise PinError("No timeline satisfies these pins:\n  " + "\n  ".join(lines), pins)
+
+
+def _unsettled(links: Mapping[Pair, str], periods: Mapping[int, Period]) -> dict[Pair, str]:
+    """Without the likes of "Monday BEFORE Tuesday": true, though the two share an end point."""
+
+    def meet(a: int, b: int) -> bool:
+        return a in periods and b in periods and periods[a].end == periods[b].start
+
+    return {
+        (a, b): label
+        for (a, b), label in links.items()
+        if not ((label == "BEFORE" and meet(a, b)) or (label == "AFTER" and meet(b, a)))
+    }
+
+
+def _quote(span: Span) -> str:
+    return f"{span.text!r} (character {span.start_char})"
+
+
+def _describe(pin: Pin) -> str:
+    if isinstance(pin, DatePin):
+        return f"{_quote(pin.span)} = {pin.value}"
+    return f"{_quote(pin.source)} {pin.relation} {_quote(pin.target)}"

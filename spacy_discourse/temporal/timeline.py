@@ -1,0 +1,197 @@
+"""`doc._.timeline`: the links as something to read and query."""
+
+import copy
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Any, Self
+
+import networkx
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations import attributes, store
+from ..annotations.types import TLink
+from ..errors import DiscourseError
+from .clauses import Clause, clause_of
+from .happenings import group_mentions, status_of
+from .inference import essential
+from .network import Network, Step
+from .rows import ACTUAL, OTHER_STATUSES, Row, Rows, When, in_words
+from .timex.values import TICK
+
+Node = Span | Token | Row
+
+
+class Timeline(Rows):
+    """The actual events in order, as the Doc stood when the timeline was read."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._doc = doc
+        self._network = Network(doc)
+        self._statuses = {ACTUAL}
+
+    def including(self, *statuses: str) -> Self:
+        """With planned, negated or hypothetical events too; with all three if none is named."""
+        for status in statuses:
+            if status not in (ACTUAL, *OTHER_STATUSES):
+                raise DiscourseError(f"{status!r} is not one of {', '.join(OTHER_STATUSES)}.")
+        wider = copy.copy(self)
+        wider._statuses = self._statuses | set(statuses or OTHER_STATUSES)
+        for name in ("_rows", "_guessed"):
+            vars(wider).pop(name, None)
+        return wider
+
+    def relation(self, a: Node, b: Node) -> str | None:
+        """How a stands to b in every timeline that the text allows, or None."""
+        return self._network.inference.relation(self._node(a), self._node(b))
+
+    def explain(self, a: Node, b: Node) -> list[Step]:
+        """A shortest chain from a to b that gives `relation(a, b)`; empty where that is None."""
+        return self._network.explain(self._node(a), self._node(b))
+
+    def before(self, when: Node | When) -> list[Row]:
+        return self._related(when, ("BEFORE",), super().before)
+
+    def after(self, when: Node | When) -> list[Row]:
+        return self._related(when, ("AFTER",), super().after)
+
+    def during(self, when: Node | When) -> list[Row]:
+        return self._related(when, ("IS_INCLUDED", "SIMULTANEOUS"), super().during)
+
+    def containers(self) -> dict[Span, list[Row]]:
+        """Each time, and each event of the timeline, that has rows within it."""
+        network = self._network
+        inner = [network.node(row.event) for row in self]
+        outer = sorted({*network.times, *inner})
+        contents = zip(outer, network.inference.contents(outer, inner), strict=True)
+        found = {node: [self[i] for i in rows if inner[i] != node] for node, rows in contents}
+        return {network.spans[node]: rows for node, rows in found.items() if rows}
+
+    def minimal_links(self) -> list[TLink]:
+        """Links that imply all the others. Of two that imply each other, the likelier stays."""
+        links = self._network.links
+        ranked = sorted(links, key=lambda pair: (links[pair].pinned, links[pair].score))
+        kept = set(essential({pair: links[pair].relation for pair in ranked}, self._network.scheme))
+        return [link for pair, link in links.items() if pair in kept]
+
+    def to_networkx(self) -> networkx.DiGraph:
+        """Every event and time, joined by the minimal links. Edges point forwards or inwards."""
+        network, graph = self._network, networkx.DiGraph()
+        for node, span in enumerate(network.spans):
+            start, end = self._extent([node])
+            details: dict[str, Any] = {
+                "kind": "time" if node in network.times else "event",
+                "text": span.text,
+                "start_char": span.start_char,
+                "end_char": span.end_char,
+                "earliest": start and start.isoformat(timespec="seconds"),
+                "latest": end and (end - TICK).isoformat(timespec="seconds"),
+                "value": attributes.stored(span, store.TIMEXES).get("value"),
+            }
+            if node in network.events:
+                details |= {"clause": self._clauses[node].text, "status": status_of(span)}
+            # GraphML and its kin have no null.
+            graph.add_node(node, **{name: x for name, x in details.items() if x is not None})
+        for link in self.minimal_links():
+            a, label, b = network.node(link.source), link.relation, network.node(link.target)
+            if label in ("AFTER", "IS_INCLUDED"):
+                a, label, b = b, network.scheme.inverse[label], a
+            graph.add_edge(a, b, relation=label, score=link.score)
+        return graph
+
+    def _node(self, item: Node) -> int:
+        span = item.event if isinstance(item, Row) else item
+        if not isinstance(span, Span | Token):
+            raise DiscourseError(f"Expected a Span, a Token or a Row, not {span!r}.")
+        if span.doc is not self._doc and span.doc.text != self._doc.text:
+            raise DiscourseError(f"{span.text!r} belongs to another Doc.")
+        if isinstance(span, Token):
+            holders = (other for other in self._network.spans if other.start <= span.i < other.end)
+            return self._network.node(next(holders, span.doc[span.i : span.i + 1]))
+        return self._network.node(span)
+
+    def _related(
+        self, when: Node | When, labels: tuple[str, ...], by_date: Callable[[When], list[Row]]
+    ) -> list[Row]:
+        if isinstance(when, date | str):
+            return by_date(when)
+        network, other = self._network, self._node(when)
+        groups = [(row, [network.node(span) for span in row.mentions]) for row in self]
+        return [
+            row
+            for row, nodes in groups
+            if other not in nodes
+            and any(network.inference.relation(x, other) in labels for x in nodes)
+        ]
+
+    def _starts_in_order(self, a: Row, b: Row) -> bool:
+        first, second = (self._network.node(row.event) for row in (a, b))
+        return self._network.inference.precedes((first, 0), (second, 0))
+
+    def _extent(self, nodes: list[int]) -> tuple[datetime | None, datetime | None]:
+        inference = self._network.inference
+        starts = [inference.not_before((node, 0)) for node in nodes]
+        ends = [inference.not_after((node, 1)) for node in nodes]
+        return max(filter(None, starts), default=None), min(filter(None, ends), default=None)
+
+    def _share_a_day(self, a: int, b: int) -> bool:
+        start, end = extent = self._extent([a])
+        return bool(start and end and end - start <= timedelta(1)) and extent == self._extent([b])
+
+    @cached_property
+    def _clauses(self) -> dict[int, Clause]:
+        times = {token.i for span in self._network.times.values() for token in span}
+        return {node: clause_of(span, times) for node, span in self._network.events.items()}
+
+    @cached_property
+    def _guessed(self) -> list[tuple[datetime, Row]]:
+        """The rows, each with the date that it is sorted by."""
+        network, inference = self._network, self._network.inference
+        events = {n: x for n, x in network.events.items() if status_of(x) in self._statuses}
+        found = group_mentions(events, self._clauses, inference.relation, self._share_a_day)
+        groups = {group[0]: group for group in sorted(found)}
+        # Where the links leave the order open, go by the nearest date, and then by the text.
+        guesses: dict[Any, tuple[datetime, int]] = {}
+        dates = {node: self._nearest_date(node) for node in groups}
+        last = next(filter(None, dates.values()), datetime.max)
+        for node, moment in dates.items():
+            last = moment or last
+            guesses[node] = last, node
+        rows, above = [], None
+        order: Any = inference.in_order(guesses)
+        for node, (moment, _) in order.items():
+            tie_break = above is not None and not inference.precedes((above, 0), (node, 0))
+            rows.append((moment, self._row(groups[node], tie_break)))
+            above = node
+        return rows
+
+    @cached_property
+    def _rows(self) -> list[Row]:  # type: ignore[override]
+        return [row for _, row in self._guessed]
+
+    def _nearest_date(self, node: int) -> datetime | None:
+        inference = self._network.inference
+        started_by = inference.not_after((node, 0))
+        return inference.not_before((node, 0)) or (started_by and started_by - TICK)
+
+    def _row(self, nodes: list[int], tie_break: bool) -> Row:
+        spans, inference = [self._network.spans[node] for node in nodes], self._network.inference
+        clauses = [self._clauses[node] for node in nodes]
+        clause = next((clause for clause in clauses if clause.subject), clauses[0])
+        start, end = self._extent(nodes)
+        when = in_words(start, end)
+        first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
+        if first and last and first < last and (first, last) != (start, end):
+            when = f"throughout {in_words(first, last)}"
+        return Row(
+            clause=clause.text,
+            when=when,
+            earliest=start,
+            latest=end and end - TICK,
+            status=status_of(spans[0]),
+            tie_break=tie_break,
+            event=spans[0],
+            mentions=tuple(spans),
+            subject=clause.subject,
+            object=clause.object,
+        )
