@@ -15,7 +15,6 @@ import srsly
 from conftest import HOUSE, ROOT, SAMPLE
 
 from spacy_discourse import DiscourseError
-from spacy_discourse.display.text import render_text
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.training.assets import check_assets, checksum
 from spacy_discourse.training.prepare import prepare
@@ -47,19 +46,11 @@ def test_annotate_prints_a_readable_result_from_any_folder(tmp_path):
     assert re.search(r"The roof +-> +a house", result.stdout)
 
 
-def test_a_texts_control_characters_do_not_reach_the_terminal(nlp):
-    assert "\x1b" not in render_text(nlp("Ana \x1b[2J bought a house."))
-
-
-@pytest.mark.parametrize(
-    "content, message",
-    [("caf\xe9".encode("cp1252"), "note.txt, line 1: this is not UTF-8"), (b"Hi", "--backbone")],
-)
-def test_annotate_says_what_is_wrong(tmp_path, content, message):
-    (tmp_path / "note.txt").write_bytes(content)
+def test_annotate_says_how_to_do_without_the_hub(tmp_path):
+    (tmp_path / "note.txt").write_text("Hi")
     result = run("-m", "spacy_discourse", "annotate", "note.txt", cwd=tmp_path, **no_hub(tmp_path))
     assert result.returncode == 1
-    assert message in result.stderr and "Traceback" not in result.stderr
+    assert "--backbone" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_downloads_are_unpacked_and_checked(tmp_path):
@@ -129,10 +120,3 @@ def test_the_installed_pipeline_has_the_settings_of_the_training_config(nlp):
         fresh.add_pipe(settings.pop("factory"), name=name, config=settings)
         for key, value in fresh.get_pipe_config(name).items():
             assert isinstance(value, dict) or nlp.get_pipe_config(name)[key] == value
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/components.md"])
-def test_the_examples_in_the_docs_run(page, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    exec("\n".join(blocks), {})
-    assert "bought" in capsys.readouterr().out

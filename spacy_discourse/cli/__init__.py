@@ -6,12 +6,14 @@ import warnings
 import typer
 
 from ..errors import DiscourseError
-from . import annotate, workflow
+from . import annotate, corpora, workflow
 
 _TRAINING_EXTRAS = {"gensim", "nltk", "wn"}
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(annotate.annotate)
+app.command()(corpora.convert)
+app.command()(corpora.evaluate)
 app.command()(workflow.check_assets)
 app.command()(workflow.prepare)
 app.command()(workflow.embed)
@@ -19,7 +21,6 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
     workflow.train
 )
 app.command()(workflow.assemble)
-app.command()(workflow.evaluate)
 app.command()(workflow.package)
 
 

@@ -6,8 +6,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .annotate import load_pipeline
-
 
 def check_assets(
     folder: Path,
@@ -73,22 +71,6 @@ def assemble(trained: Path, output: Path) -> None:
 
     release.assemble(trained, output)
     print(f"Saved {output}")
-
-
-def evaluate(
-    pipeline: str,
-    corpus: Annotated[Path, Argument(help="A folder made by the prepare command.")],
-    split: str = "test",
-    output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
-) -> None:
-    """Score a pipeline on one split of a corpus."""
-    from ..evaluation.report import make_report
-
-    report = make_report(load_pipeline(pipeline), corpus, split)
-    print(report)
-    if output is not None:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(report, encoding="utf-8")
 
 
 def package(pipeline: Path, output: Path) -> None:

@@ -1,16 +1,20 @@
 """A processed Doc as plain text for a terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..temporal.rows import ACTUAL
+from ..temporal.timeline import Timeline
 
 _PHRASE_WIDTH = 44
 _DOC_TIMES = {"BEFORE": "past", "AFTER": "future"}
 
 
-def render_text(doc: Doc) -> str:
+def render_text(doc: Doc, timeline: Timeline) -> str:
+    """The timeline comes last, where a terminal leaves it in view."""
     events, times = store.spans_of(doc, store.EVENTS), store.spans_of(doc, store.TIMEXES)
     names = {
         store.offsets(span): f"{prefix}{i} {_phrase(span)}"
@@ -23,7 +27,7 @@ def render_text(doc: Doc) -> str:
 
     sections: dict[str, Sequence[Sequence[str]]] = {
         "Events": [(name(x), x.label_, _notes(x), _context(x)) for x in events],
-        "Times": [(name(x), x.label_) for x in times],
+        "Times": [(name(x), x.label_, x._.timex.value or "") for x in times],
         "Temporal links": [
             (name(x.source), x.relation, name(x.target), f"{x.score:.2f}") for x in doc._.tlinks
         ],
@@ -32,7 +36,26 @@ def render_text(doc: Doc) -> str:
             for x in doc._.bridges
         ],
     }
-    return "\n\n".join(f"{title}\n{_table(rows)}" for title, rows in sections.items())
+    tables = [f"{title}\n{_table(rows)}" for title, rows in sections.items()]
+    return "\n\n".join([*tables, render_timeline(timeline)])
+
+
+def render_timeline(timeline: Timeline) -> str:
+    rows = [
+        (
+            "~" if row.tie_break else "",
+            row.when,
+            printable(row.clause) + ("" if row.status == ACTUAL else f" ({row.status})"),
+        )
+        for row in timeline
+    ]
+    lines = ["Timeline", _table(rows)]
+    if any(row.tie_break for row in timeline):
+        lines.append("  ~ The text does not order this after the row above.")
+    shown = {row.status for row in timeline}
+    hidden = Counter(row.status for row in timeline.including() if row.status not in shown)
+    lines += [f"  {n} {status} not shown; see --include." for status, n in sorted(hidden.items())]
+    return "\n".join(lines)
 
 
 def _notes(span: Span) -> str:
@@ -46,20 +69,23 @@ def _context(span: Span) -> str:
     doc, sentence = span.doc, span.sent
     before = doc[max(span.start - 3, sentence.start) : span.start]
     after = doc[span.end : max(span.end, min(span.end + 3, sentence.end))]
-    return _printable(f"{before.text_with_ws}[{span.text}]{span[-1].whitespace_}{after.text}")
+    return printable(f"{before.text_with_ws}[{span.text}]{span[-1].whitespace_}{after.text}")
 
 
 def _phrase(span: Span) -> str:
-    text = _printable(span.text)
+    text = printable(span.text)
     return text if len(text) <= _PHRASE_WIDTH else text[: _PHRASE_WIDTH - 3] + "..."
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """On one line, and without control characters that a terminal would obey."""
     return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = [
+        "  ".join(x.ljust(n) for x, n in zip(row, widths, strict=True) if n).rstrip()
+        for row in rows
+    ]
     return "\n".join(f"  {line}" for line in lines or ["none"])

@@ -14,8 +14,8 @@ from ..annotations.record import DCT, Record, SpanRecord
 from ..pipeline.candidates import Pair
 from ..pipeline.head_pipe import covering_span
 
-_LINKER, _RESOLVER = "temporal_linker", "bridging_resolver"
-_HEADS = ("event_tagger", _LINKER, "mention_detector", _RESOLVER)
+_NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
+_HEADS = ("event_tagger", _NORMALIZER, _LINKER, "mention_detector", _RESOLVER)
 
 
 class Trial:
@@ -28,18 +28,21 @@ class Trial:
         doc._.dct = gold.dct
         self.doc = nlp(doc, disable=[*_HEADS, "cleaner"])
 
+    def has(self, name: str) -> bool:
+        return name in self._nlp.pipe_names
+
     @cached_property
     def raw(self) -> Record:
         return self._run(self.doc.copy(), *_HEADS)
 
     def without_ilp(self) -> Record:
         with self._settings(_LINKER, consistent=False):
-            return self._run(self.doc.copy(), "event_tagger", _LINKER)
+            return self._run(self.doc.copy(), "event_tagger", _NORMALIZER, _LINKER)
 
     @cached_property
     def gold_events(self) -> Record:
         """Events and times are given without attributes, so every event counts as actual."""
-        return self._run(self._with_gold_nodes(), _LINKER)
+        return self._run(self._with_gold_nodes(), _NORMALIZER, _LINKER)
 
     def gold_pairs(self, scheme: str) -> Record:
         """The linker is asked about one scheme's pairs only, and may not answer VAGUE."""
@@ -51,9 +54,13 @@ class Trial:
             if link.scheme == scheme and ends and ends[0] is not None:
                 pairs.append((ends[0], ends[1] if len(ends) > 1 else None))
         with self._settings(
-            _LINKER, candidates=lambda _: pairs, threshold=0.0, distant_time_threshold=0.0
+            _LINKER,
+            candidates=lambda _: pairs,
+            threshold=0.0,
+            distant_time_threshold=0.0,
+            direct_dates=False,
         ):
-            return self._run(doc, _LINKER)
+            return self._run(doc, _NORMALIZER, _LINKER)
 
     def gold_anaphors(self) -> Record:
         doc, mentions = self.doc.copy(), self.gold.mentions or []
@@ -71,7 +78,8 @@ class Trial:
 
     def _run(self, doc: Doc, *names: str) -> Record:
         for name in names:
-            doc = self._nlp.get_pipe(name)(doc)
+            if self.has(name):
+                doc = self._nlp.get_pipe(name)(doc)
         return to_record(doc)
 
     @contextmanager

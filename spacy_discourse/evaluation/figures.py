@@ -1,16 +1,21 @@
 """The figures that a corpus's layers allow. docs/evaluation.md states their conventions."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from ..annotations.record import Record
+from ..annotations.dct import parse_dct
+from ..annotations.record import DCT, Record
 from ..scoring.awareness import score_awareness
 from ..scoring.bridging import score_bridges
 from ..scoring.counts import Compared, Scores
 from ..scoring.relations import links_of, score_tlinks
 from ..scoring.spans import score_events, score_mentions
+from ..scoring.timexes import score_dates, score_timexes
+from ..temporal.certainties import Placing, calendar_facts
 from ..temporal.conflicts import find_conflicts
 from ..temporal.schemes import INTERVAL
+from ..temporal.timex.values import Period, period_of_date
 from . import baselines
 from .conditions import Trial
 
@@ -39,11 +44,15 @@ def _compare(trials: Sequence[Trial], predict: Callable[[Trial], Record]) -> lis
 
 
 def figures(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Figure]:
-    yield from _events([trial for trial in trials if trial.gold.events is not None])
-    for scheme in sorted({link.scheme for t in trials for link in t.gold.tlinks or ()}):
-        labelled = [trial for trial in trials if any(links_of(trial.gold, [scheme]))]
+    """Those that both the corpus and the pipeline have the layers for."""
+    tagged, linked = ([t for t in trials if t.has(x)] for x in ("event_tagger", "temporal_linker"))
+    yield from _events([trial for trial in tagged if trial.gold.events is not None])
+    yield from _times(tagged)
+    for scheme in sorted({link.scheme for t in linked for link in t.gold.tlinks or ()}):
+        labelled = [trial for trial in linked if any(links_of(trial.gold, [scheme]))]
         yield from _order(labelled, scheme, majority.get(scheme, "BEFORE"))
-    yield from _bridging([trial for trial in trials if trial.gold.mentions is not None])
+    resolved = [t for t in trials if t.has("bridging_resolver") and t.has("mention_detector")]
+    yield from _bridging([trial for trial in resolved if trial.gold.mentions is not None])
 
 
 def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
@@ -59,8 +68,20 @@ def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
     yield accuracy("Event class", "events", "label")
     for attribute in ("tense", "aspect", "negated", "actual"):
         yield accuracy(f"Event `{attribute}`", "events", attribute)
-    yield _f1("Time expression F1", "timexes", scores)
-    yield accuracy("Time expression type", "timexes", "label")
+
+
+def _times(trials: Sequence[Trial]) -> Iterator[Figure]:
+    pairs = _compare(trials, lambda trial: trial.raw)
+    scores = score_events(pairs) | score_timexes(pairs) | score_dates(pairs)
+    types = [timex.label for trial in trials for timex in trial.gold.timexes or ()]
+    yield _f1("Time expression F1, exact", "timexes", scores)
+    yield _f1("Time expression F1, relaxed", "relaxed", scores)
+    majority = baselines.majority_share(types)
+    yield Figure("Time expression type accuracy", scores["timexes_label_acc"], baseline=majority)
+    yield Figure("Dates found", scores["dates_found"])
+    if any(trial.has("timex_normalizer") for trial in trials):
+        yield _f1("Time expression value F1", "values", scores)
+        yield Figure("Dates found with the right value", scores["dates_right"])
 
 
 def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figure]:
@@ -87,7 +108,7 @@ def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figu
         yield _f1(f"{name}, gold events", key, scores, baseline)
         if scheme == "tbdense":
             yield Figure("TimeBank-Dense accuracy, VAGUE as a label", scores["tlinks_acc"])
-    if scheme != "tddiscourse":
+    if scheme != "tddiscourse" and trials[0].has("event_tagger"):
         yield _f1(f"{name}, raw text", key, score(lambda trial: trial.raw))
 
 
@@ -126,11 +147,25 @@ def _bridging(trials: Sequence[Trial]) -> Iterator[Figure]:
 
 
 def consistency(predictions: Sequence[Record]) -> Consistency:
-    """Counts over the links and each event's `doc_time`."""
+    """Counts over the links, each event's `doc_time`, and the dates."""
     counts, total = [], 0
     for record in predictions:
         links = list(links_of(record))
         scheme = links[0].scheme if links else INTERVAL
-        counts.append(len(find_conflicts({link.pair: link.relation for link in links}, scheme)))
+        labels = {link.pair: link.relation for link in links}
+        counts.append(len(find_conflicts(labels, scheme, calendar_facts(_placings(record)))))
         total += len(links)
     return Consistency(counts.count(0), sum(counts), total)
+
+
+def _placings(record: Record) -> list[Placing]:
+    placings = []
+    for timex in record.timexes or ():
+        if timex.earliest and timex.latest:
+            start, last = map(datetime.fromisoformat, (timex.earliest, timex.latest))
+            placings.append(
+                Placing(timex.offsets, Period(start, last + timedelta(seconds=1)), True)
+            )
+    if record.dct and (writing := period_of_date(parse_dct(record.dct))):
+        placings.append(Placing(DCT, writing, False))
+    return placings

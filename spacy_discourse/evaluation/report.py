@@ -1,8 +1,9 @@
-"""Evaluates a pipeline on one split of a prepared corpus, and writes the figures as Markdown."""
+"""Evaluates a pipeline on labelled texts, and writes the figures as Markdown."""
 
 import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from spacy.language import Language
@@ -32,17 +33,21 @@ _SYNTAX = {
 
 
 def make_report(nlp: Language, corpus: Path, split: str) -> str:
-    majority = majority_labels(read_folder(corpus / "train"))
+    """`corpus` is JSONL or a folder of it, or else a prepared folder that holds `split`."""
+    is_prepared = (corpus / "train").is_dir()
+    scored = corpus / split if is_prepared else corpus
+    majority = majority_labels(read_folder(corpus / "train" if is_prepared else corpus))
+    data = f"the {split} sets" if is_prepared else f"`{corpus.name}`"
     sections = [
         "# Results",
-        f"Written by `spacy project run evaluate` for `{nlp.lang}_{nlp.meta['name']}` "
-        f"{nlp.meta['version']} on the {split} sets, with {os.cpu_count()} {platform.machine()} "
+        f"Written by the `evaluate` command for `{nlp.lang}_{nlp.meta['name']}` "
+        f"{nlp.meta['version']} on {data}, with {os.cpu_count()} {platform.machine()} "
         "CPU cores. Figures are percentages; [evaluation.md](evaluation.md) gives their "
         "conventions and baselines.",
     ]
     decoded: list[Record] = []
     undecoded: list[Record] = []
-    for file in corpus_files(corpus / split):
+    for file in corpus_files(scored):
         trials = [Trial(nlp, gold) for gold in tqdm(read_jsonl(file), file.stem, unit="doc")]
         rows = [
             [name, *map(_percent, values)]
@@ -51,21 +56,23 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         ]
         sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
         sections.append(_table(["Figure", "Score", "Precision", "Recall", "Baseline"], rows))
-        decoded += [trial.raw for trial in trials]
-        undecoded += [trial.without_ilp() for trial in trials]
+        if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
+            decoded += [trial.raw for trial in trials]
+            undecoded += [trial.without_ilp() for trial in trials]
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))
     ]
-    sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
-    sections.append(_table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
+    if decoded:
+        sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
+        sections.append(_table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
     return "\n\n".join(sections) + "\n"
 
 
 def _syntax(nlp: Language, file: Path) -> Iterator[Figure]:
     examples = list(build_syntax_corpus_v1(file)(nlp))
     if examples:
-        with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index("transformer")]):
+        with nlp.select_pipes(enable=list(takewhile("transformer".__ne__, nlp.pipe_names))):
             scores = nlp.evaluate(examples)
         yield from (Figure(name, scores.get(key)) for key, name in _SYNTAX.items())
 

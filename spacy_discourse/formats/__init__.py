@@ -6,6 +6,7 @@ from .jsonl import read_jsonl, write_jsonl
 from .matres import add_matres
 from .pair_tables import add_tddiscourse, add_timebank_dense
 from .timeml import read_timeml
+from .timeml_writer import write_timeml
 from .webanno import read_webanno
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "read_timeml",
     "read_webanno",
     "write_jsonl",
+    "write_timeml",
 ]

@@ -1,15 +1,26 @@
-"""CoNLL-U, with the `Entity=` and `Bridge=` attributes of GUM and CorefUD."""
+"""CoNLL-U, with the `Entity=` and `Bridge=` attributes of GUM and CorefUD, and GUM's dates."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..annotations.record import BridgeRecord, MentionRecord, Record, TokenRecord, has_head_cycle
-from ..errors import FormatError
+from ..annotations.dct import parse_dct
+from ..annotations.record import (
+    BridgeRecord,
+    DateRecord,
+    MentionRecord,
+    Record,
+    TokenRecord,
+    has_head_cycle,
+)
+from ..errors import DiscourseError, FormatError
 from .text import columns, located, numbered_lines
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _BRIDGE = re.compile(r"([^<]+)<([^:]+)(?::(.+))?")
+_DATE_TAG = re.compile(r"<(/?)(?:date|time)\b([^>]*)>")
+_WHEN = re.compile(r'when:::"(?:(?P<date>\d{4}\b[^"]*)|-(?P<day>-[\d-]+)|(?P<time>\d\d:[^"]*))"')
 
 
 @dataclass
@@ -28,6 +39,10 @@ class _Document:
     # The last word of the multi-word token being read, and whether a space follows it.
     multiword: tuple[int, bool] = (0, True)
     has_trees: bool = True
+    dct: str | None = None
+    dates: list[DateRecord] = field(default_factory=list)
+    # Where each unclosed <date> starts, and its attributes.
+    open_dates: list[tuple[int, str]] = field(default_factory=list)
 
     def read_word(self, number: int, line: str) -> None:
         index, form, lemma, pos, tag, morph, head, dep, _, notes = columns(line, 10)
@@ -61,12 +76,25 @@ class _Document:
             )
             self.tokens.append(token)
             self.sentence_lines.append(number)
+        self._read_dates(misc.get("XML", ""), start)
         opened = self._read_entities(number, misc.get("Entity", ""), start)
         for link in filter(None, misc.get("Bridge", "").split(",")):
             match = _BRIDGE.fullmatch(link)
             if match is None or match[2] not in opened:
                 raise ValueError(f"Bridge={link} names no mention that starts at this word")
             self.bridges.append((number, opened[match[2]], match[1], match[3]))
+
+    def _read_dates(self, tags: str, start: int) -> None:
+        """Those that name one date or time. GUM also marks ranges, which have no TIMEX3 value."""
+        for closes, attributes in _DATE_TAG.findall(tags):
+            if not closes:
+                self.open_dates.append((start, attributes))
+            elif self.open_dates:
+                first, attributes = self.open_dates.pop()
+                if when := _WHEN.search(attributes):
+                    prefix = {"date": "", "day": "XXXX", "time": "XXXX-XX-XXT"}[str(when.lastgroup)]
+                    value = prefix + when[str(when.lastgroup)]
+                    self.dates.append(DateRecord(start=first, end=len(self.text), value=value))
 
     def _read_entities(self, number: int, brackets: str, start: int) -> dict[str, MentionRecord]:
         opened = {}
@@ -124,6 +152,8 @@ class _Document:
         return Record(
             id=self.id,
             text=self.text,
+            dct=self.dct,
+            dates=self.dates or None,
             tokens=self.tokens if self.has_trees else None,
             mentions=mentions,
             bridges=bridges,
@@ -145,6 +175,9 @@ def read_conllu(path: Path | str) -> list[Record]:
             documents.append(_Document(path, value or document.id, document.entity_fields))
         elif key in ("newpar", "newpar id"):
             document.gap = "\n\n"
+        elif key == "meta::dateCreated":
+            with suppress(DiscourseError):  # Some give only a year.
+                document.dct = parse_dct(value).isoformat()
         elif key == "global.Entity":
             document.entity_fields = value.split("-")
     with located(path, None):

@@ -1,5 +1,6 @@
 """TimeML, as TimeBank, AQUAINT and TempEval-3 write it."""
 
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from xml.parsers import expat
 from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, EventRecord, LinkRecord, Record, TimexRecord
 from ..errors import DiscourseError, FormatError
-from ..temporal.schemes import TIMEML, check_label
+from ..temporal.schemes import TIMEML, check_label, get_scheme
 from .text import located, read_bytes
 
 _HYPOTHETICAL = {"MODAL", "CONDITIONAL", "COUNTER_FACTIVE", "NEG_EVIDENTIAL"}
@@ -52,7 +53,7 @@ def read_timeml(path: Path | str) -> Record:
                     raise ValueError(f"the id {name!r} is used more than once")
                 events[name] = EventRecord(id=name, start=start, end=end, label=attrs.get("class"))
             elif has_text:
-                label, value = element.need("type"), attrs.get("value")
+                label, value = element.need("type"), attrs.get("value") or None
                 timexes.append(TimexRecord(id=name, start=start, end=end, label=label, value=value))
     for element in (e for e in elements if e.tag == "MAKEINSTANCE"):
         with located(path, element.line):
@@ -99,6 +100,12 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
     def refuse_entity(name: str, *_: object) -> None:
         raise FormatError(path, parser.CurrentLineNumber, f"entity {name!r} is not allowed")
 
+    def instruction(target: str, data: str) -> None:
+        # How our writer keeps the control characters that XML forbids.
+        if target == "char" and stack and data.isdecimal() and len(data) < 6:
+            characters(chr(int(data)))
+
+    parser.ProcessingInstructionHandler = instruction
     parser.StartElementHandler = start
     parser.EndElementHandler = end
     parser.CharacterDataHandler = characters
@@ -132,6 +139,7 @@ def _add_instance(event: EventRecord, instance: str, attrs: dict[str, str]) -> N
         event.tense, event.aspect = attrs.get("tense"), attrs.get("aspect")
         event.negated = attrs["polarity"] == "NEG" if "polarity" in attrs else None
         event.pos = attrs.get("pos")
+        event.actual = {"actual": True, "not actual": False}.get(attrs.get("comment", ""))
         # AQUAINT gives its finite verbs no part of speech.
         if event.pos == "UNKNOWN" and event.tense != "NONE":
             event.pos = "VERB"
@@ -161,7 +169,9 @@ def _read_links(
     for element in elements:
         with located(path, element.line):
             relation = element.need("relType")
-            check_label(relation, TIMEML)
+            comment = element.attrs.get("comment", "")
+            scheme = get_scheme(comment[7:]) if re.fullmatch(r"scheme \w+", comment) else TIMEML
+            check_label(relation, scheme)
             names = (
                 element.need("eventInstanceID", "timeID"),
                 element.need("relatedToEventInstance", "relatedToTime"),
@@ -173,6 +183,6 @@ def _read_links(
         source, target = map(nodes.get, names)
         if source and target and source != target:
             links.append(
-                LinkRecord(source=source, target=target, relation=relation, scheme=TIMEML.name)
+                LinkRecord(source=source, target=target, relation=relation, scheme=scheme.name)
             )
     return links

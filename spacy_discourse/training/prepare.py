@@ -127,7 +127,7 @@ def _gum(assets: Path) -> Iterator[Placed]:
             if treebank.exists():
                 (parsed,) = read_conllu(treebank)
                 _respace(record, parsed.text)
-                record.tokens = parsed.tokens
+                record.tokens, record.dates, record.dct = parsed.tokens, parsed.dates, parsed.dct
             else:
                 _respace(record, _detokenize(record.text))
             yield split, "gum", record

@@ -1,0 +1,32 @@
+"""The values that the commands' options take."""
+
+from enum import StrEnum, auto
+
+
+class Format(StrEnum):
+    table = auto()
+    timeline = auto()
+    jsonl = auto()
+    csv = auto()
+    timeml = auto()
+    docbin = auto()
+    html = auto()
+
+
+class InputFormat(StrEnum):
+    text = auto()
+    jsonl = auto()
+    csv = auto()
+
+
+class Status(StrEnum):
+    planned = auto()
+    negated = auto()
+    hypothetical = auto()
+
+
+class CorpusFormat(StrEnum):
+    jsonl = auto()
+    timeml = auto()
+    conllu = auto()
+    webanno = auto()

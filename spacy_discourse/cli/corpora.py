@@ -1,0 +1,57 @@
+"""The commands for people with labelled texts."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import DiscourseError
+from . import loading
+from .choices import CorpusFormat
+
+_Table = Annotated[list[Path] | None, Option(help="A file of links over the TimeML documents.")]
+
+
+def convert(
+    inputs: Annotated[list[Path], Argument(help="Corpus files, or folders of them.")],
+    output: Annotated[Path, Option("--output", "-o", help="The JSONL file to write.")],
+    input_format: Annotated[CorpusFormat | None, Option(help="By default, the suffix.")] = None,
+    matres: _Table = None,
+    timebank_dense: _Table = None,
+    tddiscourse: _Table = None,
+) -> None:
+    """Turn TimeML, CoNLL-U or WebAnno TSV into JSONL, to train or evaluate on."""
+    from .. import formats
+    from ..formats.corpora import corpus_paths, read_corpus
+
+    files = [file for path in inputs for file in corpus_paths(path, input_format)]
+    tables = {
+        formats.add_matres: matres or [],
+        formats.add_timebank_dense: timebank_dense or [],
+        formats.add_tddiscourse: tddiscourse or [],
+    }
+    if output.resolve() in {path.resolve() for path in sum(tables.values(), files)}:
+        raise DiscourseError(f"{output} is an input. Name another output.")
+    records = [record for file in files for record in read_corpus(file, input_format)]
+    for add, paths in tables.items():
+        for path in paths:
+            add(records, path)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    formats.write_jsonl(output, records)
+    print(f"{output}: {len(records)} documents")
+
+
+def evaluate(
+    pipeline: Annotated[str, Argument(help="An installed pipeline, or a folder.")],
+    corpus: Annotated[Path, Argument(help="JSONL, a folder of it, or a folder from prepare.")],
+    split: Annotated[str, Option(help="Which part of a prepared folder.")] = "test",
+    output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
+) -> None:
+    """Score a pipeline on labelled texts."""
+    from ..evaluation.report import make_report
+
+    report = make_report(loading.load_pipeline(pipeline), corpus, split)
+    print(report)
+    if output is not None:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(report, encoding="utf-8")

@@ -1,0 +1,139 @@
+"""Users' texts, read one at a time from files, folders and standard input."""
+
+import codecs
+import io
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from ..errors import FormatError
+from .text_tables import Cells, Fields, csv_rows, jsonl_rows
+from .written_dates import read_date
+
+STDIN = Path("-")
+MAX_CHARACTERS = 1_000_000
+KINDS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
+_IN_FOLDERS = {*KINDS, ".txt", ".text", ".md", ""}
+# Room for a text of the greatest size in JSON's escapes, and for the fields beside it.
+_MAX_LINE = 16 * MAX_CHARACTERS
+
+
+class Text(NamedTuple):
+    id: str
+    text: str
+    dct: date | None
+    path: Path | str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class SourceReader:
+    fields: Fields
+    # "text", "jsonl" or "csv"; None goes by the suffix.
+    kind: str | None = None
+    encoding: str | None = None
+    # For the records that have no date of their own.
+    dct: date | None = None
+    day_first: bool | None = None
+
+    def read(self, paths: Iterable[Path], skip: Path | None = None) -> Iterator[Text | FormatError]:
+        """What cannot be read comes as an error in its place, and the rest goes on."""
+        for given in paths:
+            files = _files_in(given, skip) if given != STDIN and given.is_dir() else [given]
+            if not files:
+                yield FormatError(given, None, "the folder holds no .txt, .jsonl or .csv file")
+            for path in files:
+                try:
+                    yield from self._read_file(path)
+                except FormatError as error:
+                    yield error
+                except (OSError, UnicodeError) as error:
+                    yield FormatError(path, None, getattr(error, "strerror", None) or str(error))
+
+    def _read_file(self, path: Path) -> Iterator[Text | FormatError]:
+        name = "standard input" if path == STDIN else path
+        kind = self.kind or KINDS.get(path.suffix.lower(), "text")
+        with _opened(path, self.encoding) as file:
+            if kind == "text":
+                text = file.read(MAX_CHARACTERS + 1)
+                _check_size(text, name, None)
+                yield Text(str(name), "".join(_repaired([text], name)), self.dct, name)
+                return
+            lines = _repaired(_bounded_lines(file, name), name)
+            for row in (jsonl_rows if kind == "jsonl" else csv_rows)(lines, self.fields, name):
+                try:
+                    yield row if isinstance(row, FormatError) else self._text(row, name)
+                except FormatError as error:
+                    yield error
+
+    def _text(self, row: Cells, name: Path | str) -> Text:
+        _check_size(row.text, name, row.line)
+        try:
+            row.text.encode()
+            dct = read_date(row.date, self.day_first) if row.date.strip() else self.dct
+        except UnicodeError:
+            raise FormatError(name, row.line, "the text holds half of a surrogate pair") from None
+        except ValueError as error:
+            raise FormatError(name, row.line, str(error)) from None
+        return Text(row.id or f"{name}:{row.line}", row.text, dct, name, row.line)
+
+
+def _files_in(folder: Path, skip: Path | None) -> list[Path]:
+    """`skip` is the output, which may be inside the folder."""
+    files = []
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if is_hidden or path.is_dir() or (skip and path.resolve().is_relative_to(skip.resolve())):
+            continue
+        if path.suffix.lower() in _IN_FOLDERS:
+            files.append(path)
+        else:
+            warnings.warn(f"{path}: passed over, as it is not .txt, .jsonl or .csv", stacklevel=2)
+    return files
+
+
+@contextmanager
+def _opened(path: Path, encoding: str | None) -> Iterator[TextIO]:
+    """Line ends stay as they are, so that offsets refer to the user's own text."""
+    descriptor = sys.stdin.fileno() if path == STDIN else path
+    with open(descriptor, "rb", closefd=path != STDIN) as raw:
+        start = raw.peek(2)
+        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = encoding or "utf-16"
+        errors = "strict" if encoding else "surrogateescape"
+        yield io.TextIOWrapper(raw, encoding or "utf-8-sig", errors, newline="")
+
+
+def _bounded_lines(file: TextIO, name: Path | str) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE), ""), start=1):
+        if len(line) == _MAX_LINE:
+            raise FormatError(name, number, f"the line is over {_MAX_LINE:,} characters long")
+        yield line
+
+
+def _repaired(lines: Iterable[str], name: Path | str) -> Iterator[str]:
+    """English text that is not UTF-8 is nearly always Windows-1252."""
+    has_warned = False
+    for line in lines:
+        if "\0" in line or line.startswith(("%PDF-", "{\\rtf")):
+            raise FormatError(name, None, "this is not plain text; if it is, give its --encoding")
+        try:
+            line.encode()
+        except UnicodeEncodeError:
+            line = line.encode(errors="surrogateescape").decode("cp1252")
+            if not has_warned:
+                warnings.warn(f"{name} is not UTF-8, and was read as Windows-1252", stacklevel=2)
+            has_warned = True
+        yield line
+
+
+def _check_size(text: str, name: Path | str, line: int | None) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise FormatError(
+            name, line, f"the text is over the limit of {MAX_CHARACTERS:,} characters"
+        )
