@@ -50,9 +50,34 @@ def cases(table):
     The Romans withdrew in 410. => 0410
     We left on Christmas Eve and came back last Easter. => 2023-12-24 2024-03-31
     The vote is on the first Monday in June. => 2024-06-03
+    It was founded on 15 March 44 BC. => BC0044-03-15
+    We got the order 3 March 2020. => 2020-03-03
+    ERROR 2024-05-14 08:00:01 disk full => 2024-05-14T08:00:01
+    17,2024-05-14,Ann => 2024-05-14
+    Date: 12 / 03 / 2021 => 2021-12-03
+    DOB 1/2/30 => 1930-01-02
+    THE WARNING IS IN EFFECT UNTIL 600 PM CDT. => 2024-05-15T18:00
+    The fiscal year ended June 30, 2023. => 2023 2023-06-30
     """),
 )
 def test_dates_and_stamps(nlp, text, expected):
+    assert values(nlp, text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    cases("""
+    The fair ran from 3 to 5 March 2020. => 2020-03-03 2020-03-05
+    The fair ran from May 3 to June 9, 2015. => 2015-05-03 2015-06-09
+    The fair ran between March and June 2019. => 2019-03 2019-06
+    He served from November to February 2016. => 2015-11 2016-02
+    They toured in the 1960s and 70s. => 196 197
+    It grew in the 17th and 18th centuries. => 16 17
+    The call will be from 2-3pm. => 2024-05-15T14:00 2024-05-15T15:00
+    The call will be from 11-1pm. => 2024-05-15T11:00 2024-05-15T13:00
+    """),
+)
+def test_the_ends_of_a_range_share_what_one_says(nlp, text, expected):
     assert values(nlp, text) == expected.split()
 
 
@@ -78,6 +103,18 @@ def test_dates_and_stamps(nlp, text, expected):
     We will meet at 3 pm on Friday. => 2024-05-17T15:00 2024-05-17
     She arrived on Monday at half past nine. => 2024-05-13 2024-05-13T09:30
     The alarm rang at 11 last night. => 2024-05-14T23:00
+    The hearing is a week from Friday. => 2024-05-24
+    The hearing will be two weeks from today. => 2024-05-29
+    It shut for two weeks from Monday. => P2W 2024-05-13
+    He died a year ago today. => 2023-05-15
+    I woke at 2 am last night. => 2024-05-15T02:00
+    The law takes effect Jan. 1. => 2025-01-01
+    The deadline is Monday. => 2024-05-20
+    They agreed to meet on Monday. => 2024-05-20
+    The report was due on Monday. => 2024-05-13
+    It will open in the fall in Boston. => 2024-FA
+    Hi Tom, can we talk tmrw? => 2024-05-16
+    posted 5d ago => 2024-05-10
     The firm was founded in 1990. It closed on Friday. => 1990 2024-05-10
     """),
 )
@@ -91,6 +128,7 @@ def test_dates_that_count_from_the_time_of_writing(nlp, text, expected):
     cases("""
     They sailed on 28 February 1904. The next day a storm hit. => 1904-02-28 1904-02-29
     He enlisted in November 1916. Four months later he was wounded. => 1916-11 1917-03
+    She came in 1891. Two years later she left. In July she married. => 1891 1893 1893-07
     She was born in 1921. Her father died that year. => 1921 1921
     The siege began on 20 December 1870. On 9 January the fort fell. => 1870-12-20 1871-01-09
     It sank on 4 May 1982. The following morning they searched. => 1982-05-04 1982-05-05TMO
@@ -110,6 +148,10 @@ def test_a_story_counts_from_its_last_date(nlp, text, expected, dct):
     He served a five-year sentence. => P5Y
     It rained for several days. => PXD
     They ruled for two decades. => P20Y
+    He served two years and three months. => P2Y3M
+    The tenant shall pay within thirty (30) days. => P30D
+    The index fell for a third straight day. => P3D
+    It will double over the next decade. => P10Y
     She swims every Monday. => XXXX-WXX-1
     He checks the valve every two weeks. => P2W
     Take one tablet twice a day. => P1D
@@ -134,6 +176,18 @@ def test_durations_sets_and_references(nlp, text, expected):
         "See https://example.org/2021/03/04/report or backup-2020-01-01.zip for more.",
         "Call 555-2019-1234 or install version 10.11.12.",
         "The band may march, and leaves fall when the sun sat low.",
+        "It rang at 15:30 am.",
+        "The sort code is 20-11-19.",
+        "See example.co.uk/2019/05/03 for details.",
+        "The price went from 1500 to 2000 dollars.",
+        "The map is at 1:50 scale.",
+        "April said she liked the book.",
+        "June Carter sang well.",
+        "They live on Christmas Island.",
+        "It was printed in the Sunday Times.",
+        "Prices fell after the fall in demand.",
+        "He took a second look.",
+        "He scored in the third quarter of the game.",
         "Prices rose by 2000 percent.",
     ],
 )
@@ -179,6 +233,9 @@ def test_day_month_order(nlp, monkeypatch):
         ("in the 1990s", "1990-01-01", "2000-01-01"),
         ("yesterday at 4:49 pm", "2024-05-14T16:49", "2024-05-14T16:50"),
         ("on 3-5 March 2020", "2020-03-03", "2020-03-06"),
+        ("on June 3 and 4, 1989", "1989-06-03", "1989-06-05"),
+        ("in 1627–1705", "1627-01-01", "1706-01-01"),
+        ("during 2024-05-01/2024-05-14", "2024-05-01", "2024-05-15"),
         ("in the past two years", "2022-05-15", "2024-05-16"),
     ],
 )

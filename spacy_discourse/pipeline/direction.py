@@ -25,7 +25,15 @@ _INTENDING = (
     "intend",
     "going",
     "promis",
+    "agree",
+    "vow",
+    "pledg",
 )
+# In the present tense these tell of a timetable: "the law takes effect on Monday".
+_TIMETABLED = {"begins", "starts", "opens", "resumes", "expires", "ends", "effect", "deadline"}
+_BORN = ("dob", "d.o.b.", "born", "birth")
+# How far from a time, in tokens, a verb can still say something about it.
+_NEAR = 60
 _TOWARDS = ("until", "till", "to", "for")
 _AT = ("in", "on", "between", "from", "during", "at")
 _TENSES = {"PAST": PAST, "FUTURE": FUTURE}
@@ -34,8 +42,10 @@ _TENSES = {"PAST": PAST, "FUTURE": FUTURE}
 def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
     """`tenses` holds the tense of each token that is in an event."""
     before = _word_before(span)
-    if before in ("since", "ended", "due", "payable"):
-        return PAST if before in ("since", "ended") else FUTURE
+    if before in ("since", "ended", *_BORN):
+        return PAST
+    if before in ("due", "payable"):
+        return FUTURE
     if not span.doc.has_annotation("DEP"):
         return _by_nearest(span, tenses)
     preposition = before if before in _TOWARDS else connective(span.root)
@@ -46,7 +56,11 @@ def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
         is_intended = has_infinitive and token.lower_.startswith(_INTENDING)
         if is_intended or token.lower_ == "due":
             # "Had been due to end on Friday" tells of a plan that is over.
-            return PAST if any(child.lower_ == "had" for child in token.children) else FUTURE
+            helpers = {child.lower_ for child in token.children}
+            if "had" in helpers:
+                return PAST
+            # "Was due on Monday" is said both before Monday and after it.
+            return UNKNOWN if helpers & {"was", "were"} and not has_infinitive else FUTURE
         if preposition in _TOWARDS and token.lower_.startswith(_SCHEDULING):
             return FUTURE
         if token.tag_ == "VB" and connective(token) == "to":
@@ -68,16 +82,17 @@ def dates_a_verb(span: Span) -> bool:
         return True
     if span.root.tag_ == "JJ" or _word_before(span) in ("by", "effective", "through"):
         return False
-    head = span.root.head
     # The parser often hangs "in June" from the noun before it.
     is_adverbial = connective(span.root) in _AT or span.root.dep_ == "conj"
-    while head.head != head and head.pos_ != "VERB" and (is_adverbial or head.like_num):
-        head = head.head
+    for head in path_to_root(span.root.head):
+        if head.pos_ == "VERB" or not (is_adverbial or head.like_num):
+            break
     return head.tag_.startswith("VB") and connective(head) != "to"
 
 
 def _word_before(span: Span) -> str:
-    words = [token for token in span.doc[max(span.start - 2, 0) : span.start] if not token.is_space]
+    before = span.doc[max(span.start - 3, 0) : span.start]
+    words = [token for token in before if not token.is_space and token.text != ":"]
     return words[-1].lower_ if words else ""
 
 
@@ -96,14 +111,19 @@ def _of_clause(head: Token, tense: str | None) -> int | None:
     if head.tag_ == "VBN" and not helpers and head.dep_ != "amod":
         return None if head.dep_ == "conj" else PAST
     if helpers or head.tag_ in ("VBZ", "VBP"):
-        return UNKNOWN
+        is_timetabled = any(token.lower_ in _TIMETABLED for token in (head, *head.children))
+        return FUTURE if is_timetabled else UNKNOWN
     return FUTURE if head.tag_ == "VB" and head.dep_ == "ROOT" else None
 
 
 def _by_nearest(span: Span, tenses: Mapping[int, str | None]) -> int:
-    has_sentences = span.doc.has_annotation("SENT_START")
-    around = span.sent if has_sentences else span.doc[max(span.start - 15, 0) : span.end + 15]
-    for token in sorted(around, key=lambda token: abs(token.i - span.start)):
+    reach = _NEAR if span.doc.has_annotation("SENT_START") else 15
+    start, end = max(span.start - reach, 0), span.end + reach
+    # Span.sent would walk the whole of a sentence, however long, for each time in it.
+    breaks = [token.i for token in span.doc[start:end] if token.is_sent_start]
+    start = max([start, *(i for i in breaks if i <= span.start)])
+    end = min([end, *(i for i in breaks if i >= span.end)])
+    for token in sorted(span.doc[start:end], key=lambda token: abs(token.i - span.start)):
         tense = tenses.get(token.i)
         if token.lower_ in ("will", "shall"):
             return FUTURE

@@ -4,13 +4,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..temporal.timex.scan import Expression, find_codes, fold, scan
+from ..temporal.timex.words import UNITS
 from .direction import is_deadline
 
 # The tagger's least belief in words that could be a time, and in those that no rule reads.
 _DOUBTFUL, _UNREAD = 0.2, 0.8
+
+_GIVEN_NAMES = {"April", "May", "June", "August", "Jan"}
+_BEFORE_A_MONTH = {"in", "since", "until", "during", "last", "next", "this", "early", "late", "the"}
+_BEFORE_A_NAME = {"dear", "hi", "hello", "thanks", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "aunt"}
+_SPEAKING = {"said", "says", "told", "asked", "wrote", "replied", "smiled", "laughed", "thinks"}
 
 
 class _Folded:
@@ -45,6 +51,7 @@ def settle_times(doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray) -> lis
     """
     folded = _Folded(doc)
     codes = {i for code in find_codes(folded.text) for i in folded.tokens(*code)}
+    codes |= {token.i for token in doc if _is_other_word(token)}
     read = [
         _labelled(doc, tokens, found)
         for found in scan(folded.text)
@@ -69,6 +76,23 @@ def is_time_expression(span: Span) -> bool:
         return span.label_ in ("DATE", "TIME", "DURATION", "SET")
     text = fold(span.text)
     return any(2 * (found.end - found.start) > len(text) for found in scan(text))
+
+
+def _is_other_word(token: Token) -> bool:
+    """Whether it only looks like a time: "June Carter", "April said", "a second look"."""
+    if token.lower_ == "second":
+        follows_a = token.i > 0 and token.nbor(-1).lower_ == "a"
+        return follows_a and token.dep_ == "amod" and token.head.lower_ not in UNITS
+    if token.text not in _GIVEN_NAMES:
+        return False
+    before = token.nbor(-1) if token.i else token
+    after = token.nbor() if token.i + 1 < len(token.doc) else token
+    if before.lower_ in _BEFORE_A_MONTH or before.text[0].isdigit() or after.text[0].isdigit():
+        return False
+    has_surname = after.is_title and after.dep_ == "flat" and after.head == token
+    is_surname = before.is_title and token.dep_ == "flat" and token.head == before
+    speaks = token.dep_ == "nsubj" and token.head.lower_ in _SPEAKING
+    return has_surname or is_surname or speaks or before.lower_ in _BEFORE_A_NAME
 
 
 def _labelled(doc: Doc, tokens: range, found: Expression) -> Span:

@@ -11,10 +11,12 @@ from ..annotations.pins import pinned_dates
 from ..annotations.types import Timex
 from ..temporal.timex.reading import Reading
 from ..temporal.timex.resolve import PAST, Mention, resolve
-from ..temporal.timex.scan import read
-from ..temporal.timex.values import TICK
+from ..temporal.timex.scan import read, read_start
+from ..temporal.timex.values import TICK, Unit
 from .direction import dates_a_verb, direction_of, is_deadline
 from .syntax import sentence_numbers
+
+_RANGE_WORDS = {"to", "and", "or", "until", "till", "through", "-", "–", "—"}
 
 
 class TimexNormalizer(Pipe):
@@ -32,16 +34,20 @@ class TimexNormalizer(Pipe):
         }
         pinned = pinned_dates(doc)
         mentions = []
+        by_start = {span.start: span for span in spans}
         for span, sentence in zip(spans, sentence_numbers([x[0] for x in spans]), strict=True):
             direction = direction_of(span, tenses)
             given = pinned.get(store.offsets(span)) or attributes.given_value(span)
+            following = by_start.get(span.end + 1)
+            joint = doc[span.end].lower_ if following else ""
             mention = Mention(
-                _read(span, direction),
+                _read_before(span, joint, following) or _read(span, direction),
                 direction,
                 is_direct=dates_a_verb(span),
                 sentence=sentence,
                 is_aside=doc[span.end : span.end + 1].text in (")", "]"),
                 given=given,
+                opens_range=joint in _RANGE_WORDS,
             )
             mentions.append(mention)
         results = resolve(
@@ -51,6 +57,21 @@ class TimexNormalizer(Pipe):
             timex = Timex(value, period.start, period.end - TICK) if period else Timex(value)
             attributes.fill_timex(span, timex, overrule=store.offsets(span) in pinned)
         return doc
+
+
+def _read_before(span: Span, joint: str, following: Span | None) -> Reading | None:
+    """For a span whose sense hangs on the time that comes one word after it."""
+    if following is None:
+        return None
+    if joint in _RANGE_WORDS:
+        reading = read_start(span.text, span.doc[span.start : following.end].text)
+        return reading if reading and not reading.duration else None
+    if joint in ("ended", "ending"):
+        # "The year ended June 30, 2023" is not the year of writing.
+        reading, end = read(span.text), read(following.text)
+        if reading and reading.shift and reading.shift.unit == Unit.YEAR and end and end.year:
+            return Reading(year=end.year, is_short=end.is_short, is_fiscal=True)
+    return None
 
 
 def _read(span: Span, direction: int) -> Reading | None:

@@ -12,6 +12,8 @@ RULES = Rules()
 
 _WHICH = {"this past": "last", "this coming": "next", "the next": "following"}
 _WHICH |= {"the following": "following", "the previous": "previous"}
+# "15:30 am" contradicts itself, so it gets an hour that no clock has.
+_NO_HOUR = 99
 _ZONE = "(?P<zone><ZONE>)?"
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
 _STAMP = rf"(?:[t:_]{_CLOCK}{_ZONE})?"
@@ -22,8 +24,8 @@ _MAYBE_YEAR = "(?:,? (?P<year><YEAR>))?"
 # The whole of a span that is known to be a time.
 _ALONE = r"^(?=\S+(?: fifteen| thirty| forty-five)?$)"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
-# A date does not run on into more digits, as a serial number would.
-_ENDS = r"(?![-/.]\d)"
+# A date does not run on into more digits, as a serial number would, unless they are a date too.
+_ENDS = r"(?:(?![-/.]\d)|(?=[-/]<FULL_DATE>\b))"
 
 
 def _whole(text: str) -> int:
@@ -42,6 +44,8 @@ def _clock(found: dict[str, str]) -> Clock:
     second = int(found["second"]) if "second" in found else None
     if half != " " and 1 <= hour <= 12:
         hour = hour % 12 + (12 if half == "p" else 0)
+    elif half == "a" and hour > 12:
+        hour = _NO_HOUR
     is_padded = found["hour"].startswith("0") or second is not None or "zone" in found
     is_vague = half == " " and 1 <= hour < 12 and not is_padded
     return Clock(hour, _whole(found.get("minute", "0")), second, is_vague)
@@ -72,6 +76,7 @@ _WRITTEN_DATES = (
     # November 19-21, 19-21 November
     rf"{_MONTH}\.? (?P<day>\d\d?) ?- ?(?P<last_day>\d\d?)(?![:/]){_MAYBE_YEAR}",
     rf"(?P<day>\d\d?) ?- ?(?P<last_day>\d\d?) {_MONTH}{_MAYBE_YEAR}",
+    rf"{_MONTH}\.? (?P<day>\d\d?) (?:and|to|through) (?P<last_day>\d\d?), (?P<year><YEAR>)",
     # "May" and "march" are also verbs, so they need more.
     rf"(?!may|march){_MONTH_DAY}",
     rf"(?:the )?{_DAY}[ -](?!may|march){_MONTH}",
@@ -101,6 +106,7 @@ _CLOCKS = (
     rf"(?P<meridiem><MERIDIEM>){_ZONE}",
     rf"(?<!\d:)(?=\d\d:\d\d:\d\d|\d\d?:\d\d<ZONE>\b){_CLOCK}{_ZONE}(?!:\w)",
     r"(?P<hour>[012]\d)(?P<minute>[0-5]\d)(?P<zone> ?(?:gmt|utc|[ecmp][sd]t))",
+    r"(?P<hour>0?[1-9]|1[0-2])(?P<minute>[0-5]\d) ?(?P<meridiem><MERIDIEM>)(?P<zone><ZONE>)",
     r"(?P<hour><HOUR>) o'? ?clock",
     r"(?P<hour><HOUR>)(?:[:.](?P<minute>\d\d))? (?:in the|at) (?P<daypart><DAYPART>)",
 )
@@ -132,10 +138,16 @@ _BEFORE_A_CLOCK = r"\b(?:at|by|until|till|from|to|since|before|after|around|abou
     sure=r"\b(?:on|until|dated?:?) ",
 )
 @RULES.add(
+    rf"(?:the )?{_DAY}(?= (?:to|and|until) (?:the )?(?:<ORDINAL>|\d\d?) (?:of )?<MONTH>\b)",
+    sure=r"\b(?:on|from|between) ",
+)
+@RULES.add(
     rf"(?:{_ALONE}|(?<=\bin )|(?<=\bby )|(?<=until ))(?P<year>\d\d\d)<UNCOUNTED>",
     r"(?:the )?(?<!good )(?P<daypart><DAYPART>)",
     rf"(?:{_ALONE}|(?<=\bat ))(?P<hour><HOUR>)"
     r"(?:[ .](?P<minute>\d\d|fifteen|thirty|forty-five))?<UNCOUNTED>",
+    # The span of "at 11 last night" has lost the word that made a clock of the number.
+    r"^(?P<hour><HOUR>)(?= (?:last night|tonight|this <DAYPART>|tomorrow|yesterday))",
     sure=NEVER,
 )
 def _named(match: re.Match[str]) -> Reading:
@@ -163,7 +175,9 @@ def _named(match: re.Match[str]) -> Reading:
 
 
 @RULES.add(
-    rf"(?<!-)(?P<month>\d\d?)(?P<gap>[-/])(?P<day>\d\d?)(?P=gap)(?P<year><YEAR>|\d\d){_ENDS}",
+    r"(?:(?<!-)|(?<=/\d{4}-))(?P<month>\d\d?)(?P<gap>[-/])(?P<day>\d\d?)(?P=gap)"
+    rf"(?P<year><YEAR>|\d\d){_ENDS}",
+    r"(?P<month>\d\d?) / (?P<day>\d\d?) / (?P<year><YEAR>)",
     rf"(?P<month>\d\d?)\.(?P<day>\d\d?)\.(?P<year><YEAR>){_ENDS}",
 )
 @RULES.add(
@@ -195,9 +209,9 @@ def _week_of(match: re.Match[str]) -> Reading:
     return replace(_named(match), means_week=True)
 
 
-@RULES.add(r"(\d{1,4}) ?(?:bce?|b\.c\.(?:e\.)?)")
+@RULES.add(rf"(?:(?:{_DAY} )?{_MONTH} )?(?P<before>\d{{1,4}}) ?(?:bce?|b\.c\.(?:e\.)?)")
 def _before_christ(match: re.Match[str]) -> Reading:
-    return Reading(year=-int(match[1]))
+    return replace(_named(match), year=-int(match["before"]))
 
 
 @RULES.add(r"(?:the year )?((?:eigh|nine)teen|twenty)[ -](?:oh[ -])?(<WORDED>)", sure=NEVER)
@@ -209,6 +223,7 @@ def _spoken_year(match: re.Match[str]) -> Reading | None:
 
 @RULES.add(r"(?:the )?(?:(?:early|late|mid)[ -])?(?P<full>[12]\d\d)0'?s")
 @RULES.add(r"the (?:(?:early|late|mid)[ -])?(?:'?(?P<short>\d)0'?s|(?P<name><DECADE>))")
+@RULES.add(r"(?:^|(?<=0s and )|(?<=0s or )|(?<=0s to ))'?(?P<short>\d)0s", sure=r"\d{4}s \w+ ")
 @RULES.add(r"'(?P<short>\d)0'?s|(?P<name><DECADE>)", sure=NEVER)
 def _decade(match: re.Match[str]) -> Reading:
     found = groups(match)
@@ -224,6 +239,10 @@ def _decade(match: re.Match[str]) -> Reading:
 
 
 @RULES.add(r"(?:the )?(?:(?:early|late|mid)[ -])?(<ORDINAL>)[ -]century( bce?| b\.c\.)?")
+@RULES.add(
+    r"(?:the )?(<ORDINAL>)(?= (?:and|to|or) (?:the )?<ORDINAL> centur(?:y|ies)( bce?| b\.c\.)?)",
+    r"(?:the )?(<ORDINAL>) centuries( bce?| b\.c\.)?",
+)
 def _century(match: re.Match[str]) -> Reading:
     return Reading(century=-_whole(match[1]) if match[2] else _whole(match[1]) - 1)
 
@@ -253,6 +272,18 @@ def _spoken_clock(match: re.Match[str]) -> Reading:
     if " to " in match[0]:
         return Reading(clock=clock._replace(hour=(clock.hour - 1) % 24, minute=60 - minute))
     return Reading(clock=clock._replace(minute=minute))
+
+
+@RULES.add(
+    r"(?<!:)(?P<hour>[1-9]|1[0-2])(?::(?P<minute>\d\d))?"
+    r"(?=(?: ?- ?| to | and )(?P<last>[1-9]|1[0-2])(?::\d\d)? ?(?P<meridiem><MERIDIEM>))"
+)
+def _first_of_two_clocks(match: re.Match[str]) -> Reading:
+    """The "pm" of "2-3pm" holds for both ends, and that of "11-1pm" does not."""
+    found = groups(match)
+    if int(found["hour"]) % 12 > int(found["last"]) % 12:
+        found["meridiem"] = "am" if found["meridiem"].startswith("p") else "pm"
+    return Reading(clock=_clock(found))
 
 
 RULES.fixed("(?:12 )?(?:noon|midday)", Reading(clock=Clock(12)))

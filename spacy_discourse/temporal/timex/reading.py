@@ -52,6 +52,10 @@ class Reading:
     # The far end of "3-5 March" and of "1990-95".
     last_day: int | None = None
     last_year: int | None = None
+    # The far end of a range that is written as one word, like "1627-1705".
+    until: "Reading | None" = None
+    # How far it lies from the day that it names: "a week from Friday".
+    offset: Shift | None = None
     is_fiscal: bool | None = None
     duration: str | None = None
     # The duration, where it runs up to the time of writing or on from it.
@@ -90,6 +94,18 @@ class Reading:
             or (both.day and both.part)
         )
         return None if has_gap else both
+
+    def opening(self, last: "Reading") -> "Reading":
+        """With what only the far end of its range says: "from 3 May to 9 June 2015"."""
+        if self.year is not None or self.shift or self.which or self.recurs:
+            return self
+        both = self
+        if self.day and not self.month and last.month and self.day < (last.day or 0):
+            both = replace(self, month=last.month)
+        if not (both.month and last.month and last.year) or both.may_swap or last.may_swap:
+            return both
+        year = last.year - (both.month > last.month)
+        return replace(both, year=year, is_short=last.is_short)
 
     @property
     def _levels(self) -> set[str]:

@@ -23,8 +23,12 @@ _BARE = r"(?P<unit><PLURAL>)"
 _ALONE = r"(?=[,.;!?\n]|$)"
 _BACK = rf"earlier(?! than)|previously|beforehand|(?:before|prior){_ALONE}"
 _ON = rf"later(?! than)|afterwards?|thereafter|(?:after|on){_ALONE}"
-_FROM_WRITING = rf"(?P<ago>ago|back{_ALONE})|(?P<hence>from (?:now|today)|hence)"
+_FROM_WRITING = rf"(?P<ago>ago|back{_ALONE})|(?P<hence>from now|hence)"
 _DIRECTION = rf" (?:{_FROM_WRITING}|(?P<back>{_BACK})|{_ON})"
+# What makes a length or a rate of "a week from Monday": "for a week", "$5 a week".
+_RATE = re.compile(r"(?:\b(?:for|once|twice|times|days|hours|pounds|dollars)|\d) $")
+_DAYS = {"the day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1}
+_DAYS |= {"the day after tomorrow": 2, "tmrw": 1, "tmrrw": 1, "2moro": 1}
 
 _SMALLER = {
     Unit.CENTURY: (100, Unit.YEAR),
@@ -89,6 +93,27 @@ def _distance(match: re.Match[str]) -> Reading:
     return Reading(reference="PAST_REF" if "ago" in found else "FUTURE_REF")
 
 
+@RULES.add(r"(\d{1,2})(s|h|d|w|mo|y|yrs?|hrs?|mins?|wks?) ago")
+def _clipped_distance(match: re.Match[str]) -> Reading:
+    name = next(name for name in words.UNITS if name.startswith(match[2]) and name != "weekend")
+    return Reading(shift=Shift(-int(match[1]), words.UNITS[name]))
+
+
+@RULES.add(
+    r"(?P<count><COUNT>|an?) (?P<unit>(?:day|week|fortnight|month|year)s?) (?:from|(?P<ago>ago)) "
+    r"(?P<day>today|tomorrow|yesterday|<FULL_WEEKDAY>(?!,? (?:\d|the \d|<MONTH>\b)))"
+)
+def _distance_from_a_day(match: re.Match[str]) -> Reading | None:
+    amount, unit = _measure(match)
+    if amount is None or _RATE.search(match.string, max(match.start() - 12, 0), match.start()):
+        return None
+    offset = _shift(-amount if match["ago"] else amount, unit)
+    if match["day"] in _DAYS:
+        return Reading(shift=Shift(_DAYS[match["day"]], Unit.DAY), offset=offset)
+    which = None if match["ago"] else "next"
+    return Reading(weekday=words.WEEKDAYS[match["day"]], which=which, offset=offset)
+
+
 @RULES.add(rf"{_ROUGHLY}{_QUANTITY}(?<!quarter)(?<!quarters)(?<!-second)(?![ -]old|s? of age)")
 @RULES.add(_ROUGHLY + _ONE, _BARE, sure=r"\b(?:for|within|after|in|took|lasted|spent) ")
 @RULES.add(rf"{_QUANTITY}(?:[ -]old)?", sure=NEVER)
@@ -104,10 +129,24 @@ def _hours_and_minutes(match: re.Match[str]) -> Reading:
     return Reading(duration=_duration(Fraction(minutes, 60), Unit.HOUR))
 
 
+@RULES.add(r"(<COUNT>) years?,? (?:and )?(<COUNT>) months?(?![ -]old| ago| later| earlier)")
+def _years_and_months(match: re.Match[str]) -> Reading:
+    months = 12 * (words.number(match[1]) or 0) + (words.number(match[2]) or 0)
+    return Reading(duration=_duration(Fraction(months, 12), Unit.YEAR))
+
+
+@RULES.add(
+    r"(?:the |an? )?(?P<count><ORDINAL>) (?:straight|consecutive|successive) (?P<unit><PERIOD>)"
+)
+def _run(match: re.Match[str]) -> Reading:
+    return Reading(duration=_duration(*_measure(match)))
+
+
 @RULES.add(
     rf"(?:the |these )?(?P<side>past|last|next|coming|first|final|previous|following) {_QUANTITY}",
     r"(?:the |these )?(?P<side>past|recent|coming) (?P<unit><PLURAL>)",
     r"the (?P<side>past) (?P<unit><PERIOD>|hour)",
+    r"the (?P<side>last|next|coming) (?P<unit>decade)(?! of)",
     r"the (?P<unit><PLURAL>) (?P<side>ahead|to come)",
 )
 @RULES.add(r"(?:the |all )?(?P<side>)(?P<unit>day|week|month|hour)(?! <COUNT>\b)", sure=NEVER)
@@ -203,15 +242,9 @@ def _recurring(match: re.Match[str]) -> Reading:
     return replace(reading, daypart=words.DAYPARTS.get(match.groups()[-1]))
 
 
-for _pattern, _days in {
-    "the day before yesterday": -2,
-    "yesterday": -1,
-    "today": 0,
-    "tomorrow": 1,
-    "the day after tomorrow": 2,
-}.items():
+for _pattern, _days in _DAYS.items():
     RULES.fixed(_pattern, Reading(shift=Shift(_days, Unit.DAY)))
-RULES.fixed("tonight", Reading(shift=Shift(0, Unit.DAY), daypart="NI"))
+RULES.fixed("tonight|tonite", Reading(shift=Shift(0, Unit.DAY), daypart="NI"))
 RULES.fixed("(?<!the )last night", Reading(shift=Shift(-1, Unit.DAY), daypart="NI"))
 RULES.fixed("overnight", Reading(shift=Shift(-1, Unit.DAY, True), daypart="NI"), sure=NEVER)
 RULES.fixed("(?:the )?year-(?:ago|earlier)", Reading(shift=Shift(-1, Unit.YEAR)))

@@ -30,6 +30,8 @@ class Mention(NamedTuple):
     is_aside: bool = False
     # A value that the user gave it.
     given: str | None = None
+    # Only a word such as "to" or "and" lies between it and the next one.
+    opens_range: bool = False
 
 
 class Resolved(NamedTuple):
@@ -41,6 +43,7 @@ def resolve(
     mentions: Sequence[Mention], dct: date | None, *, day_first: bool, narrative: bool | None
 ) -> list[Resolved]:
     """`mentions` are in reading order. `narrative` is None to judge by the text."""
+    mentions = _with_ranges_filled(mentions)
     order = _shown_order(mentions)
     reader = _Reader(dct, day_first if order is None else order, narrative)
     results: dict[int, Resolved] = {}
@@ -50,6 +53,15 @@ def resolve(
         except (OverflowError, ValueError):  # Arithmetic that leaves the years 1 to 9999.
             results[i] = Resolved()
     return [results[i] for i in range(len(mentions))]
+
+
+def _with_ranges_filled(mentions: Sequence[Mention]) -> list[Mention]:
+    filled = list(mentions)
+    for i in reversed(range(len(filled) - 1)):
+        first, last = filled[i].reading, filled[i + 1].reading
+        if filled[i].opens_range and first and last:
+            filled[i] = filled[i]._replace(reading=first.opening(last))
+    return filled
 
 
 def _shown_order(mentions: Sequence[Mention]) -> bool | None:
@@ -109,7 +121,7 @@ class _Reader:
             return Resolved(_with_time(unanchored(reading), reading))
         else:
             reading = self._completed(reading, mention)
-            value = self._value(reading, mention)
+            value = _with_offset(self._value(reading, mention), reading)
             result = Resolved(value, period_of(value))
         if result.period is None:
             if reading.shift and not reading.shift.in_story:
@@ -131,7 +143,7 @@ class _Reader:
         )
         self._story, self._story_sentence = period, mention.sentence
         if self._writing and abs(self._writing.start - period.start) > _LONG_AGO:
-            self._history += reading.shift is None
+            self._history += reading.shift is None or reading.shift.in_story
         else:
             self._history = max(self._history - 2, -4)
 
@@ -165,6 +177,8 @@ class _Reader:
             if reading.decade is not None:
                 decade = latest // 10 - (latest // 10 - reading.decade) % 10
                 reading = replace(reading, decade=decade)
+        if reading.until:
+            reading = replace(reading, until=self._completed(reading.until, mention))
         if reading.clock and reading.clock.is_vague:
             reading = replace(reading, clock=self._of_the_24(reading.clock, reading))
         return reading
@@ -245,6 +259,9 @@ class _Reader:
         if reading.is_fiscal:
             return None
         start, end, unit = period
+        if reading.until:
+            last = period_of(named_date(reading.until, None))
+            return Period(start, last.end) if last and start < last.end else None
         if reading.last_year:
             return Period(start, datetime(reading.last_year + 1, 1, 1))
         if reading.last_day and reading.last_day > start.day:
@@ -258,6 +275,20 @@ class _Reader:
             lag = timedelta(minutes=self._zone - reading.zone)
             return Period(start + lag, end + lag, unit)
         return period
+
+
+def _with_offset(value: str | None, reading: Reading) -> str | None:
+    offset = reading.offset
+    # "At 2 am last night" is after midnight, and so on the next day.
+    is_small_hour = reading.daypart == "NI" and reading.clock and reading.clock.hour < 6
+    if is_small_hour and not reading.is_time_of_day and not offset:
+        offset = Shift(1, Unit.DAY)
+    if offset is None or value is None:
+        return value
+    day = period_of(value[:10])
+    if day is None:
+        return None
+    return value_at(moved(day.start, offset.amount, offset.unit), Unit.DAY) + value[10:]
 
 
 def _with_time(day: str | None, reading: Reading) -> str | None:

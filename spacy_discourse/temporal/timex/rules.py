@@ -14,6 +14,8 @@ _Decorated = TypeVar("_Decorated", bound=Builder)
 ALWAYS = ""
 NEVER = "(?!)"
 AFTER_PREPOSITION = r"\b(?:in|on|by|until|till|since|from|before|after|during|due|dated?:?) "
+# A match does not start inside a word or a number, but an ISO date may follow a field of digits.
+_STARTS = r"(?<![\w$£€#])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))"
 
 
 class Rule(NamedTuple):
@@ -28,8 +30,7 @@ class Rules(list[Rule]):
 
         def register(build: _Decorated) -> _Decorated:
             for pattern in patterns:
-                body = re.sub(r"(?<!P)<([A-Z_]+)>", lambda m: f"(?:{PATTERNS[m[1]]})", pattern)
-                whole = re.compile(rf"(?<![\w$£€#])(?<!\d[.,/])(?:{body})(?!\w)")
+                whole = compiled(rf"{_STARTS}(?:{pattern})(?!\w)")
                 self.append(Rule(whole, build, re.compile(f"(?:{sure})$")))
             return build
 
@@ -37,6 +38,11 @@ class Rules(list[Rule]):
 
     def fixed(self, pattern: str, reading: Reading, *, sure: str = ALWAYS) -> None:
         self.add(pattern, sure=sure)(lambda _: reading)
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    """With each <NAME> replaced by the words that it stands for."""
+    return re.compile(re.sub(r"(?<!P)<([A-Z_]+)>", lambda m: f"(?:{PATTERNS[m[1]]})", pattern))
 
 
 def groups(match: re.Match[str]) -> dict[str, str]:

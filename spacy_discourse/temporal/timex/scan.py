@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from . import calendar_rules, relative_rules
 from .reading import Reading
+from .rules import compiled
 
 _RULES = [*calendar_rules.RULES, *relative_rules.RULES]
 _CUE_CHARS = 12
@@ -16,21 +18,32 @@ LOOSE_JOINT = re.compile(r"[^\d]{0,12}")
 _MODIFIER = re.compile(
     r"\b(?:(?:the )?(?:end|start|beginning|middle) of |(?:earl(?:y|ier)|later?|mid)[ -])$"
 )
-# Addresses, file names, and numbers that label things.
-_CODE = re.compile(
-    r"(?<!\S)[(<\[\"']?(?:\w+://|www\.|[\w.+-]+@\w|~?/\w+/|\S{1,200}\.(?:com|org|net|pdf|html?|"
-    r"txt|csv|docx?|xlsx?|json|log|png|jpe?g|zip|gz)\b)\S*"
-    r"|(?:\b(?:order|invoice|ticket|ref|reference|account|serial|case|room|suite|flight|model|"
-    r"version|build|port|ext|extension|tel|phone|fax|isbn|sku|id|po|box|code|error|batch|lot|"
-    r"page|number|no(?=\.))[.:]? #?|#)[a-z]{0,5}-?\d[\w./-]*(?![\w./:-]| (?:<LENGTH>))"
-    r"|\b(?!<WORD>-)[a-z]{1,6}[-_]\d[\w/-]*".replace(
-        "<LENGTH>", "second|minute|hour|day|week|month|year|[ap]\\.?m\\b|o'clock"
-    ).replace(
-        "<WORD>",
-        "(?:mid|pre|post|early|late|fy|q\\d|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec"
-        "|march|april|june|july|august|utc|gmt|[ap]m|noon)",
-    )
+# These also end a phrase, as in "lost the case", so a whole date after one is a date.
+_THINGS = "order|case|room|flight|error|batch|lot|page|build|port|box|account|ticket"
+_LABELS = (
+    "invoice|ref|reference|serial|suite|model|version|ext|extension|tel|phone|fax|isbn|sku|id|po|"
+    r"code|pin|zip|number|no(?=\.)"
 )
+_CODES = (
+    # Addresses and file names.
+    r"(?<!\S)[(<\[\"']?(?:\w+://|www\.|[\w.+-]+@\w|~?/\w+/|\S{1,200}\.(?:com|org|net|pdf|html?|"
+    r"txt|csv|docx?|xlsx?|json|log|png|jpe?g|zip|gz)\b|[\w.-]{1,200}\w\.[a-z]{2,4}/\w)\S*",
+    # Numbers that label things.
+    rf"(?:\b(?:{_THINGS})[.:]? (?!<FULL_DATE>(?![-/]?\d))|\b(?:{_LABELS})[.:]? |"
+    r"\b(?:number|code|pin|id) (?:is|was) |#)(?!\d\d?(?:st|nd|rd|th)?[ -]<MONTH>\b)"
+    r"[a-z]{0,5}-?\d[\w./-]*"
+    r"(?![\w./:-]| (?:second|minute|hour|day|week|month|year|[ap]\.?m\b|o'clock))",
+    r"\b(?!(?:mid|pre|post|early|late|fy|<MONTH>|utc|gmt|[ap]m|noon)-)[a-z]{1,6}[-_]\d[\w/-]*",
+    # Amounts, of which only the last shows what they count.
+    r"\b(?:between \d+ and|from \d+ to) \d+(?![.,]\d)\b(?!<UNCOUNTED>)",
+    r"\b\d\d?:\d\d (?:scale|ratio|dilution)\b",
+    # Names, and other senses of the words for times.
+    r"\b(?:<HOLIDAY>|<FULL_WEEKDAY>) (?:islands?|telegraph|herald|mirror)\b",
+    r"\b(?:the sunday times|usa today)\b",
+    r"(?<!\bin )(?<!\bby )(?<!until )(?<!during )\bthe fall in (?!\d|which)|\bthe fall from an? ",
+    r"\b(?:quarter|half) of (?:the|a|\w+'s) (?:game|match|final)\b",
+)
+_CODE = compiled("|".join(_CODES))
 
 
 class Expression(NamedTuple):
@@ -47,7 +60,7 @@ def fold(text: str) -> str:
 
 
 def find_codes(text: str) -> list[tuple[int, int]]:
-    """The stretches of a folded text whose digits are no dates."""
+    """The stretches of a folded text whose digits and words are no dates."""
     return [match.span() for match in _CODE.finditer(text)]
 
 
@@ -66,11 +79,22 @@ def scan(text: str, joint: re.Pattern[str] = _JOINT) -> list[Expression]:
 
 def read(text: str) -> Reading | None:
     """What a span says. Of several things, the longest that is surely a time."""
-    found = scan(fold(text), LOOSE_JOINT)
+    text = fold(text)
+    found = scan(text, LOOSE_JOINT)
+    if len(found) == 2 and text[found[0].end : found[1].start] in ("-", "/"):
+        first, last = (x.reading for x in found)
+        if last.year and (first.year or first.month):
+            return replace(first.opening(last), until=last)
     best = max(
         found, key=lambda x: (x.reading.reference is None, x.is_sure, x.end - x.start), default=None
     )
     return best.reading if best else None
+
+
+def read_start(text: str, whole: str) -> Reading | None:
+    """What a span says as the start of a longer text: the "3" of "3 to 5 March" is a day."""
+    found = scan(fold(whole))
+    return found[0].reading if found and found[0][:2] == (0, len(fold(text))) else read(text)
 
 
 def _matches(text: str) -> Iterator[Expression]:

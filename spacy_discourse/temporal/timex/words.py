@@ -110,6 +110,8 @@ def nth_weekday(year: int, month: int, weekday: int, nth: int) -> date:
 def number(text: str) -> Fraction | None:
     """Digits or words, cardinal or ordinal. None for "several" and its kin."""
     total, current = Fraction(0), Fraction(0)
+    # Contracts say it twice: "thirty (30)".
+    text = text.partition(" (")[0]
     for word in re.findall(r"\d[\d,]*(?:[./]\d+)?|[a-z]+", text):
         if word[0].isdigit():
             current += Fraction(word.replace(",", ""))
@@ -148,10 +150,11 @@ PATTERNS = {
     "HOUR": rf"(?:\d\d?|{any_of(list(SMALL)[:12])})",
     "ORDINAL": rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?{any_of(ORDINALS)})",
     "YEAR": r"(?:1\d|2[01])\d\d",
+    "FULL_DATE": r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}",
     "COUNT": (
         rf"(?:(?:{_DIGITS}|{_WORDED}|an?)(?:[ -]{any_of(_SCALES)}){{1,2}}"
         rf"(?: of| (?:and )?{_WORDED})?|couple(?: of)?|{_DIGITS}|{_WORDED})"
-        r"(?:[ -]and[ -]a[ -]half)?"
+        r"(?:[ -]and[ -]a[ -]half| \(\d{1,4}\))?"
     ),
     "SOME": r"(?:(?:a )?few|several|many|some|a number of|(?:hundred|thousand|million)s of)",
     "WHICH": r"(?:this past|this coming|the following|the previous|the next|last|next|this|that)",
