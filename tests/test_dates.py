@@ -102,6 +102,8 @@ def test_the_ends_of_a_range_share_what_one_says(nlp, text, expected):
     The bridge will open on February 2. => 2025-02-02
     We will meet at 3 pm on Friday. => 2024-05-17T15:00 2024-05-17
     She arrived on Monday at half past nine. => 2024-05-13 2024-05-13T09:30
+    It began at 11:40 pm and ended an hour later. => 2024-05-15T23:40 2024-05-16T00:40
+    It crashed Monday 23:30 and woke at 00:15. => 2024-05-13T23:30 2024-05-14T00:15
     The alarm rang at 11 last night. => 2024-05-14T23:00
     The hearing is a week from Friday. => 2024-05-24
     The hearing will be two weeks from today. => 2024-05-29

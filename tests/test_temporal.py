@@ -57,6 +57,14 @@ def test_the_ilp_finds_the_brute_force_optimum(seed, timelines):
     assert sum(gains[pair][label] for pair, label in links.items()) == pytest.approx(optimum)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_leaving_out_slack_rows_keeps_the_optimum(seed, monkeypatch):
+    gains = random_gains(seed, combinations(range(7), 2))
+    whole = decode(gains, INTERVAL)
+    monkeypatch.setattr("spacy_discourse.temporal.packing._FEW_ROWS", 0)
+    assert decode(gains, INTERVAL) == whole
+
+
 def test_conflicts_are_found_exactly_where_no_timeline_exists(timelines):
     rng = random.Random(0)
     verdicts = set()

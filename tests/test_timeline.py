@@ -119,6 +119,25 @@ def test_planned_and_negated_events_come_only_when_asked_for(nlp):
         timeline.including("future")
 
 
+def test_negation_is_seen_in_the_subject_and_after_retokenizing(nlp):
+    doc = nlp("Nobody signed the contract. She did not sell her flat.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(span_of(doc, "not sell"))
+    assert [row.status for row in doc._.timeline.including()] == ["negated", "negated"]
+
+
+def test_no_two_rows_read_alike(nlp):
+    text = "The board refused to approve it. Bo sent a letter to Al. Bo sent a letter to Cy."
+    found = clauses(nlp(text)._.timeline.including())
+    assert len(found) == len(set(found)) == 4
+
+
+def test_a_pinned_name_of_a_day_becomes_a_time(nlp):
+    doc = nlp.make_doc("Ana left on Whitsun. She came back the next day.")
+    doc._.pins = [DatePin(span_of(doc, "Whitsun"), "2024-05-19")]
+    assert [row.when for row in nlp(doc)._.timeline] == ["2024-05-19", "2024-05-20"]
+
+
 def test_a_subject_is_shared_with_conjuncts_and_relative_clauses(nlp):
     doc = nlp("Bo opened the door and lit a lamp. He thanked the nurse who found the key.")
     assert {"Bo lit a lamp", "the nurse found the key"} <= set(clauses(doc._.timeline))
@@ -216,6 +235,7 @@ def test_documents_merge_by_date(nlp):
         ("first", "1987", False),
         ("undated", "", True),
     ]
+    assert merge_timelines([merged]).to_records() == merged.to_records()
     assert clauses(merged.between("1890", "1910")) == ["The river flooded"]
     assert [row["source"] for row in merge_timelines(docs.values()).to_records()] == [1, 2, 1, 0]
 

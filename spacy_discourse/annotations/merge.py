@@ -47,6 +47,9 @@ def _copy_attributes(doc: Doc, merged: Doc, shift: int, *, keep_doc_time: bool) 
         table = _shift_keys(store.read(doc, group, {}), shift)
         if group == store.EVENTS and not keep_doc_time:
             table = {key: {**value, "doc_time": None} for key, value in table.items()}
+        if group == store.TIMEXES and not keep_doc_time:
+            # With no date of writing left, the normalizer could not derive these again.
+            table = {key: {**value, "derived": False} for key, value in table.items()}
         if table:
             earlier = store.read(merged, group, {})
             store.write(merged, group, earlier | table)

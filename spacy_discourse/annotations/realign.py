@@ -5,6 +5,11 @@ from spacy.tokens import Doc
 from . import attributes, store
 
 
+def is_stale(doc: Doc, group: str) -> bool:
+    members = store.members(doc, group)
+    return any(store.offsets(store.unpack_span(doc, x)) != x[:2] for x in members)
+
+
 def realign_spans(doc: Doc) -> Doc:
     """Move the events, times and mentions to the tokens that now cover their characters."""
     for group in (store.EVENTS, store.TIMEXES, store.MENTIONS, store.ANAPHORS):

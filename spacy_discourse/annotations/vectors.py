@@ -3,7 +3,7 @@
 A Doc keeps the few rows of the table that its words match, so it needs no pipeline later.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy
 from spacy.tokens import Doc, Span, Token
@@ -33,7 +33,7 @@ def vector_width(doc: Doc) -> int | None:
 
 
 def get_token_vector(token: Token) -> numpy.ndarray | None:
-    return _first_match(token.doc, [token.doc[token.i : token.i + 1]])
+    return _first_match(token.doc, [_extent(token)])
 
 
 def get_span_vector(span: Span) -> numpy.ndarray | None:
@@ -41,22 +41,30 @@ def get_span_vector(span: Span) -> numpy.ndarray | None:
     if not len(span):
         return _first_match(span.doc, [])
     head = semantic_head(span).i
-    entries = [
-        span.doc[start : start + length]
-        for length in range(min(MAX_ENTRY_TOKENS, len(span)), 0, -1)
-        for start in range(max(span.start, head - length + 1), min(head, span.end - length) + 1)
+    near = span.doc[
+        max(span.start, head - MAX_ENTRY_TOKENS + 1) : min(span.end, head + MAX_ENTRY_TOKENS)
     ]
+    extents, at = [_extent(token) for token in near], head - near.start
+    entries = (
+        (extents[first][0], extents[first + length - 1][1])
+        for length in range(min(MAX_ENTRY_TOKENS, len(near)), 0, -1)
+        for first in range(max(0, at - length + 1), min(at, len(near) - length) + 1)
+    )
     return _first_match(span.doc, entries)
 
 
-def _first_match(doc: Doc, entries: list[Span]) -> numpy.ndarray | None:
+def _extent(token: Token) -> tuple[int, int]:
+    return token.idx, token.idx + len(token)
+
+
+def _first_match(doc: Doc, entries: Iterable[tuple[int, int]]) -> numpy.ndarray | None:
     stored = store.read(doc, FIELD)
     if stored is None:
         return None
     width = stored["width"]
     for entry in entries:
-        row = stored["matches"].get(store.offset_key(*store.offsets(entry)))
+        row = stored["matches"].get(store.offset_key(*entry))
         if row is not None:
             vector = numpy.frombuffer(stored["rows"], "int8", width, row * width).astype("float32")
-            return vector / max(numpy.linalg.norm(vector), 1)
+            return vector / max(numpy.sqrt(vector @ vector), 1)
     return numpy.zeros(width, "float32")

@@ -12,8 +12,8 @@ from ..scoring.counts import Compared, Scores
 from ..scoring.relations import links_of, score_tlinks
 from ..scoring.spans import score_events, score_mentions
 from ..scoring.timexes import score_dates, score_timexes
-from ..temporal.certainties import Placing, calendar_facts
 from ..temporal.conflicts import find_conflicts
+from ..temporal.points import Placing
 from ..temporal.schemes import INTERVAL
 from ..temporal.timex.values import Period, period_of_date
 from . import baselines
@@ -153,7 +153,7 @@ def consistency(predictions: Sequence[Record]) -> Consistency:
         links = list(links_of(record))
         scheme = links[0].scheme if links else INTERVAL
         labels = {link.pair: link.relation for link in links}
-        counts.append(len(find_conflicts(labels, scheme, calendar_facts(_placings(record)))))
+        counts.append(len(find_conflicts(labels, scheme, _placings(record))))
         total += len(links)
     return Consistency(counts.count(0), sum(counts), total)
 

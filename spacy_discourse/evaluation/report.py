@@ -10,6 +10,7 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..annotations.record import Record
+from ..errors import DiscourseError
 from ..formats import read_jsonl
 from ..training.corpus import corpus_files, read_folder
 from ..training.syntax_corpus import build_syntax_corpus_v1
@@ -37,6 +38,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     is_prepared = (corpus / "train").is_dir()
     scored = corpus / split if is_prepared else corpus
     majority = majority_labels(read_folder(corpus / "train" if is_prepared else corpus))
+    if not read_folder(scored):
+        raise DiscourseError(f"{scored} holds no document.")
     data = f"the {split} sets" if is_prepared else f"`{corpus.name}`"
     sections = [
         "# Results",

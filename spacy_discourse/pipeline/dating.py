@@ -18,6 +18,13 @@ _ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
 _DIRECT_WEIGHT = 10
 
 
+def prefer_inclusion(scores: Table, placed: Container[int]) -> None:
+    """An event "at 11:40" need not fill that minute, and leave no room in it for another."""
+    for (_, b), row in scores.items():
+        if b in placed and {_WITHIN, "SIMULTANEOUS"} <= row.keys():
+            row[_WITHIN], row["SIMULTANEOUS"] = row[_WITHIN] + row["SIMULTANEOUS"], 0.0
+
+
 def favour_direct_dates(gains: Table, nodes: Sequence[Node], placed: Container[int]) -> None:
     """Keep a placed time to the events that it dates, and leave the rest to inference.
 

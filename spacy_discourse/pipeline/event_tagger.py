@@ -11,13 +11,14 @@ from torch import Tensor
 from ..annotations import attributes, store
 from ..annotations.pins import ends_of, get_pins
 from ..annotations.record import Record
+from ..annotations.types import DatePin
 from ..models.events import event_loss
 from ..models.head import Arrays, Head, Tensors, hash_features
 from ..models.losses import UNKNOWN
 from ..scoring.spans import score_events
-from .head_pipe import HeadPipe, collect_labels, covering_span, word_indices
+from .head_pipe import HeadPipe, collect_labels, covering_span
 from .requirements import TAGS, TREES
-from .syntax import auxiliaries, connective, is_negated
+from .syntax import auxiliaries, connective, is_negated, word_indices
 from .time_spans import is_time_expression, settle_times
 
 _OUTSIDE, _BEGIN, _INSIDE = range(3)
@@ -75,7 +76,7 @@ class EventTagger(HeadPipe):
         return {"outputs": outputs | dict.fromkeys(_ATTRIBUTES, 3)}
 
     def _ask(self, doc: Doc) -> tuple[Arrays, list[int]]:
-        words = word_indices(doc)
+        words = word_indices(doc).tolist()
         features = hash_features([_word_features(doc[i]) for i in words])
         return {"words": numpy.array(words), "features": features}, words
 
@@ -131,9 +132,11 @@ class EventTagger(HeadPipe):
             for group in (store.EVENTS, store.TIMEXES)
         ]
         events, timexes = (dict(group) if self.keep_spans else {} for group in groups)
-        for span in (end for pin in get_pins(doc) for end in ends_of(pin)):
+        for pin, span in ((x, end) for x in get_pins(doc) for end in ends_of(x)):
             at = store.offsets(span)
-            is_time = at in groups[1] or (at not in groups[0] and is_time_expression(span))
+            is_time = at in groups[1] or (
+                at not in groups[0] and is_time_expression(span, is_dated=isinstance(pin, DatePin))
+            )
             (timexes if is_time else events).setdefault(at, groups[is_time].get(at, span))
         return list(events.values()), list(timexes.values())
 
@@ -160,10 +163,11 @@ class _Reading:
 
     def _runs(self, layer: str, threshold: float, taken: set[int]) -> Iterator[list[int]]:
         run: list[int] = []
-        for i, chances in zip(self._words.tolist(), self._chances.get(layer, ()), strict=True):
+        rows = self._chances[layer].tolist() if self._chances else ()
+        for i, chances in zip(self._words.tolist(), rows, strict=True):
             is_in = 1 - chances[_OUTSIDE] > threshold and i not in taken
-            begins = chances[_BEGIN] > chances[_INSIDE] or self._doc[i].is_sent_start
-            if run and (begins or not is_in):
+            begins = chances[_BEGIN] > chances[_INSIDE]
+            if run and (begins or not is_in or self._doc[i].is_sent_start):
                 yield run
                 run = []
             if is_in:
@@ -173,6 +177,8 @@ class _Reading:
 
     def _mean(self, name: str, span: Span) -> numpy.ndarray:
         rows = _rows(self._words, span)
+        if rows.start + 1 == rows.stop:
+            return self._chances[name][rows.start]
         if rows.start == rows.stop:  # A given span of whitespace.
             return numpy.ones(len(self._labels[name]))
         return self._chances[name][rows].mean(axis=0)
@@ -197,7 +203,7 @@ def _added(given: list[Span], found: list[Span], avoid: Sequence[Span] = ()) -> 
 
 
 def _rows(words: numpy.ndarray, span: Span) -> slice:
-    return slice(*numpy.searchsorted(words, [span.start, span.end]))
+    return slice(words.searchsorted(span.start), words.searchsorted(span.end))
 
 
 def _word_features(token: Token) -> list[str]:

@@ -1,6 +1,8 @@
 """Cues read off a Universal Dependencies tree. Trained weights depend on their exact values."""
 
-from spacy.tokens import Token
+import numpy
+from spacy.attrs import IS_SPACE, SENT_START
+from spacy.tokens import Doc, Token
 
 _NEGATIONS = {"not", "n't", "n’t", "never", "no", "neither", "nor", "without"}
 _MAX_DEPTH = 30
@@ -8,18 +10,23 @@ _MAX_DEPTH = 30
 
 def connective(token: Token) -> str:
     """The word that attaches a phrase: "after" in "after she left" and in "after lunch"."""
+    if not token.n_lefts:
+        return ""
     words = [child.lower_ for child in token.lefts if child.dep_ in ("mark", "case")]
     words += [child.lower_ for child in token.lefts if child.tag_ == "WRB"]
     return words[0] if words else ""
 
 
 def auxiliaries(token: Token) -> str:
+    if not token.n_lefts:
+        return ""
     words = [child.norm_ for child in token.lefts if child.dep_ in ("aux", "aux:pass", "cop")]
     return words[0] if words else ""
 
 
 def is_negated(token: Token) -> bool:
-    return any(child.lower_ in _NEGATIONS for child in token.children)
+    has_children = token.n_lefts + token.n_rights > 0
+    return has_children and any(child.lower_ in _NEGATIONS for child in token.children)
 
 
 def path_to_root(token: Token) -> list[Token]:
@@ -33,10 +40,14 @@ def sentence_numbers(tokens: list[Token]) -> list[int]:
     """The number of each token's sentence. Sentences of only whitespace do not count."""
     if not tokens:
         return []
-    numbers, count, pending = [], 0, False
-    for token in tokens[0].doc:
-        pending |= bool(token.is_sent_start) and token.i > 0
-        if pending and not token.is_space:
-            count, pending = count + 1, False
-        numbers.append(count)
-    return [numbers[token.i] for token in tokens]
+    doc = tokens[0].doc
+    words = word_indices(doc)
+    starts = numpy.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1
+    following = numpy.searchsorted(words, starts)
+    first_words = numpy.unique(words[following[following < len(words)]])
+    return numpy.searchsorted(first_words, [token.i for token in tokens], side="right").tolist()
+
+
+def word_indices(doc: Doc) -> numpy.ndarray:
+    """Those of the tokens that are not whitespace."""
+    return numpy.flatnonzero(doc.to_array(IS_SPACE) == 0)

@@ -21,7 +21,7 @@ from ..temporal.decode import best_labels, decode
 from ..temporal.points import Pair
 from ..temporal.schemes import INTERVAL, MATRES, VAGUE, get_scheme, translate
 from .candidates import Candidates
-from .dating import Table, favour_direct_dates, keep_one_date
+from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
 from .order_lessons import order_lesson
@@ -57,6 +57,7 @@ class TemporalLinker(HeadPipe):
         self.direct_dates = direct_dates
         self.consistent = consistent
         self._scheme = get_scheme(scheme)
+        self._by_start_order = [translate(x, MATRES, self._scheme) for x in MATRES.labels]
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
 
     @property
@@ -105,6 +106,8 @@ class TemporalLinker(HeadPipe):
         nodes, pairs = question or ([], [])
         certain = Certainties(doc, [node.span for node in nodes], self._scheme)
         scores = self._probabilities(nodes, pairs, logits)
+        if self.direct_dates:
+            prefer_inclusion(scores, certain.periods)
         gains = self._gains(nodes, scores)
         alone = best_labels(gains)
         pinned = self._oriented(certain.links, scores)
@@ -114,7 +117,7 @@ class TemporalLinker(HeadPipe):
         keep_one_date(gains, nodes, certain.periods)
         if self.consistent:
             fixed = certain.unsettled(pinned)
-            chosen = decode(gains, self._scheme, facts=certain.facts, fixed=fixed)
+            chosen = decode(gains, self._scheme, placings=certain.placings, fixed=fixed)
         else:
             chosen = best_labels(gains)
         links, doc_times = [], {}
@@ -175,10 +178,10 @@ class TemporalLinker(HeadPipe):
         Otherwise a pair torn between BEFORE and INCLUDES would look as unclear as any other.
         """
         credited = dict(row)
-        for start_order in MATRES.labels:
-            alike = translate(start_order, MATRES, self._scheme)
-            total = sum(row[label] for label in alike)
-            credited |= {label: (row[label] + total) / 2 for label in alike}
+        for alike in self._by_start_order:
+            total = sum(map(row.__getitem__, alike))
+            for label in alike:
+                credited[label] = (row[label] + total) / 2
         return credited
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Settles a Doc's time expressions between the tagger's probabilities and the grammar."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span, Token
 
 from ..temporal.timex.scan import Expression, find_codes, fold, scan
@@ -16,6 +18,7 @@ _DOUBTFUL, _UNREAD = 0.2, 0.8
 _GIVEN_NAMES = {"April", "May", "June", "August", "Jan"}
 _BEFORE_A_MONTH = {"in", "since", "until", "during", "last", "next", "this", "early", "late", "the"}
 _BEFORE_A_NAME = {"dear", "hi", "hello", "thanks", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "aunt"}
+_TWO_FACED = re.compile(rf"\b(?:second|{'|'.join(_GIVEN_NAMES).lower()})\b")
 _SPEAKING = {"said", "says", "told", "asked", "wrote", "replied", "smiled", "laughed", "thinks"}
 
 
@@ -23,19 +26,22 @@ class _Folded:
     """A Doc's text as the grammar reads it, with a line break only between paragraphs and items."""
 
     def __init__(self, doc: Doc) -> None:
-        self._words = [token.i for token in doc if not token.is_space]
+        self._words: list[int] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
-        parts, length = [], 0
-        for i in self._words:
-            before, token = doc[max(i - 1, 0)], doc[i]
-            gap = " " if i and (before.is_space or before.whitespace_) else ""
-            if token.is_sent_start and "\n" in before.text:
-                gap = "\n"
-            parts.append(gap + fold(token.text))
-            self._starts.append(length + len(gap))
+        rows = doc.to_array([ORTH, SPACY, SENT_START]).tolist()
+        folded = {key: fold(doc.vocab.strings[key]) for key in {row[0] for row in rows}}
+        parts, length, gap = [], 0, ""
+        for i, (key, is_spaced, sent_start) in enumerate(rows):
+            if not folded[key]:
+                gap = "\n" if "\n" in doc.vocab.strings[key] else " "
+                continue
+            parts.append((" " if gap and sent_start != 1 else gap) + folded[key])
             length += len(parts[-1])
+            self._words.append(i)
+            self._starts.append(length - len(folded[key]))
             self._ends.append(length)
+            gap = " " * is_spaced
         self.text = "".join(parts)
 
     def tokens(self, start: int, end: int) -> range:
@@ -51,7 +57,8 @@ def settle_times(doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray) -> lis
     """
     folded = _Folded(doc)
     codes = {i for code in find_codes(folded.text) for i in folded.tokens(*code)}
-    codes |= {token.i for token in doc if _is_other_word(token)}
+    for match in _TWO_FACED.finditer(folded.text):
+        codes |= {i for i in folded.tokens(*match.span()) if _is_other_word(doc[i])}
     read = [
         _labelled(doc, tokens, found)
         for found in scan(folded.text)
@@ -71,9 +78,12 @@ def settle_times(doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray) -> lis
     return list(_without_overlaps(sorted(read + unread, key=lambda span: span.start)))
 
 
-def is_time_expression(span: Span) -> bool:
+def is_time_expression(span: Span, *, is_dated: bool) -> bool:
+    """Of a pinned span that is in neither group. "On Whitsun" is, if the pin gives it a date."""
     if span.label_:
         return span.label_ in ("DATE", "TIME", "DURATION", "SET")
+    if is_dated and span.start and span.doc[span.start - 1].lower_ in ("on", "in", "at"):
+        return True
     text = fold(span.text)
     return any(2 * (found.end - found.start) > len(text) for found in scan(text))
 

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -13,29 +11,11 @@ from ..annotations.pins import Pin, ends_of, get_pins
 from ..annotations.types import DatePin
 from ..errors import PinError
 from .conflicts import find_conflicts
-from .points import Fact, Pair
+from .points import Pair, Placing
 from .schemes import Scheme
 from .timex.values import TICK, Period, period_of, period_of_date
 
 _PLACELESS = re.compile(r"P[T\dX.][\w.]+|(XXXX|BC\d+)[\w:-]*|(PAST|PRESENT|FUTURE)_REF")
-
-
-class Placing(NamedTuple):
-    node: Any
-    period: Period
-    # A time expression fills its period. An event, or the time of writing, is somewhere inside.
-    is_exact: bool
-
-
-def calendar_facts(placings: Sequence[Placing]) -> list[Fact]:
-    """Dates constrain end points directly, since two periods may fit none of the labels."""
-    moments = sorted({moment for placing in placings for moment in placing.period[:2]})
-    facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
-    for node, (start, end, _), is_exact in placings:
-        facts += [Fact((start, 0), (node, 0), False), Fact((node, 1), (end, 0), False)]
-        if is_exact:
-            facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
-    return facts
 
 
 def period_of_time(span: Span) -> Period | None:
@@ -65,7 +45,6 @@ class Certainties:
         self.placings = self._placings(pins)
         if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
             self.placings.append(Placing(len(nodes), writing, is_exact=False))
-        self.facts = calendar_facts(self.placings)
         self.periods = {x.node: x.period for x in self.placings if x.is_exact}
 
     def unsettled(self, links: Mapping[Pair, str]) -> dict[Pair, str]:
@@ -110,11 +89,9 @@ class Certainties:
         named = {self._node(span) for pin in pins for span in ends_of(pin)}
         placings = [placing for placing in self._placings(pins) if placing.node in named]
         periods = {x.node: x.period for x in placings if x.is_exact}
-        # An event that no link names still starts before it ends.
-        facts = calendar_facts(placings) + [Fact((x, 0), (x, 1), True) for x in named]
         has_rivals = len(set(links)) > len(dict(links))
         return not has_rivals and not find_conflicts(
-            _unsettled(dict(links), periods), self._scheme, facts
+            _unsettled(dict(links), periods), self._scheme, placings
         )
 
     def _check(self, pins: list[Pin]) -> None:

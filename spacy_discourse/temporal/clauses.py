@@ -1,6 +1,6 @@
 """An event with its subject and object, read off a Universal Dependencies tree."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
@@ -24,8 +24,8 @@ class Clause(NamedTuple):
     object: Span | None = None
 
 
-def clause_of(event: Span, times: Set[int]) -> Clause:
-    """`times` holds the tokens of time expressions, which a row gives as dates instead."""
+def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause:
+    """`times` holds the tokens of time expressions, and `statuses` the heads of all events."""
     head = event.root
     if not head.dep_:
         return Clause(_join([*event]))
@@ -40,19 +40,28 @@ def clause_of(event: Span, times: Set[int]) -> Clause:
     if not is_predicate:
         return Clause(_join(sorted({*event, *_phrase(head, times)})))
     doer, done = _subject(head) or (_noun_before(head) if is_finite else None), _object(head)
+    if done is not None and done.i in times and not _child(done, ("det", "nummod")):
+        done = None
     subject, object_ = (_phrase(token, times) if token else None for token in (doer, done))
     opening = [token for token in subject or () if token not in event]
-    # "Plans to travel" must not read as "travel".
     chain = [head]
     while chain[0].dep_ == "xcomp" and len(chain) < 3:
         chain.insert(0, chain[0].head)
+    # In "refused to sign", the row of "refused" says it all.
+    if len(chain) > 1 and statuses.get(head.head.i, statuses.get(head.i)) != statuses.get(head.i):
+        words = {*event, *_verb_group(head, True), *(object_ or ())}
+        return Clause(_join(sorted(words)), subject, object_)
     words = {*event, *(word for verb in chain for word in _verb_group(verb, verb != chain[0]))}
     words |= {word for verb in chain[:-1] if (x := _object(verb)) for word in _phrase(x, times)}
     if head.dep_ == "conj" and not _child(head, _SUBJECTS) and head.tag_ in ("VB", "VBN", "VBG"):
         words |= {child for child in head.head.lefts if child.dep_.startswith("aux")}
     if not is_verb:
         words |= {*_phrase(head, times)}
-    words |= {*(object_ or ()), *_complement(head, times, has_object=len(object_ or ()) > 1)}
+    words |= {*(object_ or ())}
+    # In "began to paint", the row of "paint" says it all.
+    sequel = _child(head, ("xcomp",))
+    if sequel is None or statuses.get(sequel.i) != statuses.get(head.i):
+        words |= {*_complement(head, times, has_object=len(object_ or ()) > 1)}
     rest = sorted(
         words - {*opening},
         key=lambda token: (token.i < head.i and token in (object_ or ()), token.i),
@@ -102,20 +111,21 @@ def _verb_group(verb: Token, is_infinitive: bool) -> Iterator[Token]:
 
 
 def _complement(verb: Token, times: Set[int], *, has_object: bool) -> Iterator[Token]:
-    """What a verb with no object needs: "moved to Paris", "began to rain"."""
+    """What a verb needs besides an object: "moved to Paris", "wants to travel"."""
     for child in verb.rights:
-        if child.dep_ == "xcomp":
+        if child.dep_ == "xcomp" and child.i not in times:
             yield from _verb_group(child, True)
             if done := _child(child, _OBJECTS):
                 yield from _phrase(done, times)
             return
-        if has_object or child.i in times:
+        marker = _child(child, ("case",))
+        is_goal = marker is not None and marker.lower_ == "to"
+        if (has_object and not is_goal) or child.i in times:
             continue
         if child.dep_ == "advmod" and child.i <= verb.i + 2:
             yield child
         if not child.dep_.startswith("obl"):
             continue
-        marker = _child(child, ("case",))
         if marker is not None and marker.lower_ not in ("before", "after", "during", "until"):
             phrase = _phrase(child, times)
             yield from verb.doc[min(marker.i, phrase.start) : phrase.end]

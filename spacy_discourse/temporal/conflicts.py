@@ -1,31 +1,88 @@
 """Finds the links that no timeline can satisfy together, as cycles among end points."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
-import networkx
+import numpy
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from .points import Edge, Fact, Graph, Pair, Point, point_graph, shortest_paths
+from .points import Edge, Graph, Pair, Placing, Point, calendar_facts, point_graph, shortest_paths
 from .schemes import Constraint, Scheme
 
 # Contradictory whichever of its listed labels each pair takes.
 Conflict = frozenset[tuple[Pair, frozenset[str]]]
 
+_BLOCK = 250
+_MAX_SEARCHES = 300
+
 
 def find_conflicts(
-    links: Mapping[Pair, str], scheme: Scheme, facts: Iterable[Fact] = ()
+    links: Mapping[Pair, str], scheme: Scheme, placings: Sequence[Placing] = ()
 ) -> list[Conflict]:
     """Short cycles that the links cannot all hold on. There are none iff a timeline exists."""
-    graph = point_graph(links, scheme, facts)
-    knots = networkx.strongly_connected_components(
-        networkx.from_dict_of_lists(graph, networkx.DiGraph)
-    )
-    knot_of = {point: i for i, knot in enumerate(knots) for point in knot}
-    # Only edges inside a knot lie on a cycle.
+    if not links and not placings:
+        return []
+    suspects, knot_of = _knots(links, scheme, placings)
+    # Dates and the time of writing tie a whole text into one knot, and a search of it takes
+    # quadratic time. Nearly every cycle is local, so try short stretches of it before long ones.
+    pairs, size = list(suspects), _BLOCK
+    while size < len(pairs):
+        found: list[Conflict] = []
+        for start in range(0, len(pairs) - size // 4, size * 3 // 4):
+            block = {pair: suspects[pair] for pair in pairs[start : start + size]}
+            own = _placings_of(block, placings)
+            found += _cycles(*_knots(block, scheme, own), scheme, own)
+        if found:
+            return list(dict.fromkeys(found))
+        size *= 4
+    return list(dict.fromkeys(_cycles(suspects, knot_of, scheme, placings)))
+
+
+def _placings_of(links: Mapping[Pair, str], placings: Sequence[Placing]) -> list[Placing]:
+    nodes = set(chain.from_iterable(links))
+    return [placing for placing in placings if placing.node in nodes]
+
+
+def _knots(
+    links: Mapping[Pair, str], scheme: Scheme, placings: Sequence[Placing]
+) -> tuple[dict[Pair, str], dict[Point, int]]:
+    """The links that lie on some cycle, and the strongly connected component of each point."""
+    facts = calendar_facts(placings)
+    named = chain(*links, (point[0] for fact in facts for point in fact[:2]))
+    index = {node: 2 * i for i, node in enumerate(dict.fromkeys(named))}
+    starts = numpy.array([index[node] for pair in links for node in pair], int).reshape(-1, 2)
+    points = starts.repeat(2, axis=1) + [0, 1, 0, 1]
+    labels = numpy.array(list(links.values()), str)
+    owners, edges = [numpy.zeros(0, int)], []
+    for label in set(links.values()):
+        rows = numpy.flatnonzero(labels == label)
+        for earlier, later, _ in scheme.constraints[label]:
+            owners.append(rows)
+            edges.append(points[rows][:, [earlier, later]])
+    fixed = [[index[node] + side for node, side in fact[:2]] for fact in facts]
+    edges += [numpy.array(fixed, int).reshape(-1, 2), numpy.arange(2 * len(index)).reshape(-1, 2)]
+    tails, heads = numpy.concatenate(edges).T
+    matrix = csr_array((numpy.ones(len(tails)), (tails, heads)), shape=(2 * len(index),) * 2)
+    _, knots = connected_components(matrix, connection="strong")
+    owner = numpy.concatenate(owners)
+    pairs = list(links)
+    inside = numpy.unique(owner[(knots[tails] == knots[heads])[: len(owner)]])
+    suspects = {pairs[i]: links[pairs[i]] for i in inside.tolist()}
+    knot = knots.tolist()
+    return suspects, {(node, side): knot[i + side] for node, i in index.items() for side in (0, 1)}
+
+
+def _cycles(
+    links: Mapping[Pair, str],
+    knot_of: Mapping[Point, int],
+    scheme: Scheme,
+    placings: Sequence[Placing],
+) -> list[Conflict]:
     graph = {
         point: {other: edge for other, edge in edges.items() if knot_of[other] == knot_of[point]}
-        for point, edges in graph.items()
+        for point, edges in point_graph(links, scheme, placings).items()
     }
     # One search from a point closes the cycles of all the strict edges into it.
     targets: dict[Point, list[Point]] = {}
@@ -33,12 +90,13 @@ def find_conflicts(
         for later, edge in edges.items():
             if edge.strict:
                 targets.setdefault(later, []).append(earlier)
+    searches = list(targets.items())[:: len(targets) // _MAX_SEARCHES + 1]
     conflicts = [
         _conflict(_edges(graph, [path[-1], *path]), scheme)
-        for point, others in targets.items()
+        for point, others in searches
         for path in shortest_paths(graph, point, others)
     ]
-    return list(dict.fromkeys(conflicts or _forced_equal(links, scheme, graph, knot_of)))
+    return conflicts or list(_forced_equal(links, scheme, graph, knot_of))
 
 
 def _edges(graph: Graph, path: list[Point]) -> list[Edge]:
@@ -52,7 +110,7 @@ def _conflict(cycle: list[Edge], scheme: Scheme) -> Conflict:
         if edge.reason is not None:
             pair, constraint = edge.reason
             closing = _labels_entailing(scheme, constraint.earlier, constraint.later, i == 0)
-            labels[pair] = labels.get(pair, closing) & closing
+            labels[pair] = labels[pair] & closing if pair in labels else closing
     return frozenset(labels.items())
 
 
@@ -63,7 +121,7 @@ def _labels_entailing(scheme: Scheme, earlier: int, later: int, strict: bool) ->
 
 
 def _forced_equal(
-    links: Mapping[Pair, str], scheme: Scheme, graph: Graph, knot_of: dict[Point, int]
+    links: Mapping[Pair, str], scheme: Scheme, graph: Graph, knot_of: Mapping[Point, int]
 ) -> Iterator[Conflict]:
     """Links such as INCLUDES, whose intervals must differ, where others make them coincide."""
     for (a, b), label in links.items():

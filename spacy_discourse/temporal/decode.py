@@ -5,13 +5,11 @@ end points, forbid those, and repeat. No limit reads the clock, so results repea
 """
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-
-import networkx
-import pulp
+from collections.abc import Mapping, Sequence
 
 from .conflicts import Conflict, find_conflicts
-from .points import Fact, Pair
+from .packing import Packing, Row
+from .points import Pair, Placing
 from .schemes import Scheme
 
 # What each label of each pair is worth. Leaving a pair unlinked is worth 0.
@@ -28,98 +26,88 @@ def decode(
     gains: Gains,
     scheme: Scheme,
     *,
-    facts: Sequence[Fact] = (),
+    placings: Sequence[Placing] = (),
     fixed: Mapping[Pair, str] | None = None,
     max_rounds: int = 50,
     max_nodes: int = 1000,
-    max_conflicts: int = 5000,
+    max_conflicts: int | None = None,
 ) -> dict[Pair, str]:
     """The consistent links of greatest total gain; past a limit, consistent links and a warning.
 
-    They agree with the `facts` and the `fixed` links, which must agree with each other.
-    `max_nodes` and `max_conflicts` limit each solve.
+    They agree with the `placings` and the `fixed` links, which must agree with each other.
+    `max_nodes` limits each call of the integer solver, and `max_conflicts` all calls together.
     """
 
     def conflicts_of(links: dict[Pair, str]) -> list[Conflict]:
-        found = find_conflicts({**links, **(fixed or {})}, scheme, facts)
+        if not fixed:
+            return find_conflicts(links, scheme, placings)
+        found = find_conflicts({**links, **fixed}, scheme, placings)
         return [frozenset(x for x in conflict if x[0] in links) for conflict in found]
 
     links = best_labels(gains)
-    rank = {pair: i for i, pair in enumerate(gains)}
-    known: list[Conflict] = []
-    for _ in range(max_rounds):
-        conflicts = conflicts_of(links)
-        if not conflicts:
-            return _in_order(links, gains)
-        known += conflicts
-        past_limit = False
-        for part in _parts_holding(known, set(conflicts)):
-            pairs = sorted({pair for cycle in part for pair, _ in cycle}, key=rank.__getitem__)
-            rows = {pair: gains[pair] for pair in pairs}
-            solution = _solve(rows, part, max_nodes) if len(part) <= max_conflicts else None
-            if solution is None:
-                past_limit = True
-                continue
-            for pair in pairs:
-                links.pop(pair, None)
-            links |= solution
-        if past_limit:
-            break
-    return _drop_weakest(links, gains, conflicts_of)
-
-
-def _in_order(links: dict[Pair, str], gains: Gains) -> dict[Pair, str]:
-    return {pair: links[pair] for pair in gains if pair in links}
-
-
-def _parts_holding(known: list[Conflict], new: set[Conflict]) -> Iterator[list[Conflict]]:
-    """Conflicts that share no pair are solved apart, and only where something is new."""
-    groups = networkx.utils.UnionFind()
-    for conflict in known:
-        groups.union(*(pair for pair, _ in conflict))
-    parts: dict[Pair, list[Conflict]] = {}
-    for conflict in known:
-        parts.setdefault(groups[next(iter(conflict))[0]], []).append(conflict)
-    return (part for part in parts.values() if not new.isdisjoint(part))
-
-
-def _solve(gains: Gains, conflicts: list[Conflict], max_nodes: int) -> dict[Pair, str] | None:
-    problem = pulp.LpProblem("timeline", pulp.LpMaximize)
-    # A label that gains nothing can never beat leaving its pair unlinked.
-    options = [(pair, label) for pair, row in gains.items() for label in row if row[label] > 0]
-    chosen: dict[Pair, dict[str, pulp.LpVariable]] = {pair: {} for pair in gains}
-    for i, (pair, label) in enumerate(options):
-        chosen[pair][label] = problem.add_variable(f"x{i}", 0, 1, pulp.LpInteger)
-    problem += pulp.lpSum(gains[pair][label] * chosen[pair][label] for pair, label in options)
-    for variables in chosen.values():
-        problem += pulp.lpSum(variables.values()) <= 1
-    for conflict in conflicts:
-        terms = [x for pair, labels in conflict for y, x in chosen[pair].items() if y in labels]
-        problem += pulp.lpSum(terms) <= len(conflict) - 1
-    try:
-        problem.solve(pulp.HiGHS(msg=False, threads=1, gapRel=0, mip_max_nodes=max_nodes))
-    except KeyError:  # PuLP has no name for the status that HiGHS gives at its node limit.
-        return None
-    if problem.sol_status != pulp.LpSolutionOptimal:
-        return None
-    return {pair: label for pair, label in options if chosen[pair][label].value() > 0.5}
-
-
-def _drop_weakest(
-    links: dict[Pair, str], gains: Gains, conflicts_of: Callable[[dict[Pair, str]], list[Conflict]]
-) -> dict[Pair, str]:
     conflicts = conflicts_of(links)
-    if conflicts:
+    if not conflicts:
+        return links
+    if max_conflicts is None:
+        max_conflicts = 4000 + len(gains)
+    program = _Program(gains, Packing(max_nodes=max_nodes, max_rows=max_conflicts))
+    is_best = True
+    for _ in range(max_rounds):
+        if conflicts:
+            links, is_best = program.solve_without(conflicts)
+            conflicts = conflicts_of(links)
+    if conflicts or not is_best:
         warnings.warn(
             "The temporal ILP reached its limit. The links are consistent, but maybe not the best.",
             RuntimeWarning,
-            stacklevel=3,
+            stacklevel=2,
         )
-    rank = {pair: i for i, pair in enumerate(gains)}
     while conflicts:
         for conflict in conflicts:
-            pairs = [pair for pair, _ in conflict]
+            pairs = sorted((pair for pair, _ in conflict), key=program.rank.__getitem__)
             if all(pair in links for pair in pairs):
-                del links[min(pairs, key=lambda pair: (gains[pair][links[pair]], rank[pair]))]
+                del links[min(pairs, key=lambda pair: gains[pair][links[pair]])]
         conflicts = conflicts_of(links)
-    return _in_order(links, gains)
+    return links
+
+
+class _Program:
+    """Holds only the pairs that some conflict has named. The others keep their best label."""
+
+    def __init__(self, gains: Gains, packing: Packing) -> None:
+        self._gains, self._packing = gains, packing
+        self._alone = best_labels(gains)
+        self.rank = {pair: i for i, pair in enumerate(gains)}
+        self._options: list[tuple[Pair, str]] = []
+        self._columns: dict[Pair, dict[str, int]] = {}
+
+    def solve_without(self, conflicts: list[Conflict]) -> tuple[dict[Pair, str], bool]:
+        named = {pair for conflict in conflicts for pair, _ in conflict}
+        first_new, rows = len(self._options), []
+        for pair in sorted(named - self._columns.keys(), key=self.rank.__getitem__):
+            # A label that gains nothing can never beat leaving its pair unlinked.
+            labels = [label for label, gain in self._gains[pair].items() if gain > 0]
+            self._columns[pair] = {x: i for i, x in enumerate(labels, start=len(self._options))}
+            self._options += [(pair, label) for label in labels]
+            if len(labels) > 1:
+                rows.append(Row(tuple(self._columns[pair].values()), 1))
+        rows += dict.fromkeys(map(self._forbidding, conflicts))
+        worth = [self._gains[pair][label] for pair, label in self._options[first_new:]]
+        self._packing.add(worth, rows)
+        chosen, is_best = self._packing.solve()
+        solved = dict(self._options[i] for i in chosen.nonzero()[0].tolist())
+        links = {
+            pair: solved.get(pair, label)
+            for pair, label in self._alone.items()
+            if pair in solved or pair not in self._columns
+        }
+        return links, is_best
+
+    def _forbidding(self, conflict: Conflict) -> Row:
+        options = [
+            column
+            for pair, labels in conflict
+            for label, column in self._columns[pair].items()
+            if label in labels
+        ]
+        return Row(tuple(sorted(options)), len(conflict) - 1)

@@ -20,7 +20,9 @@ _PLANNING = (
     "set",
     "due",
 )
-_PRONOUNS = {"he", "she", "it", "they", "him", "her", "them", "this", "that"}
+_PRONOUNS = {"he", "she", "it", "they", "him", "her", "them", "that"}
+_FILLERS = {"a", "an", "the", "this", "has", "have", "had"}
+_NOBODY = {"nobody", "none", "nothing", "neither", "no"}
 _STEM = 5
 _RECENT_GROUPS = 20
 
@@ -28,7 +30,10 @@ _RECENT_GROUPS = 20
 def status_of(event: Span) -> str:
     found = attributes.stored(event, store.EVENTS)
     tense, head = found.get("tense"), event.root
-    if found.get("negated"):
+    subjects = [child for child in head.children if child.dep_.startswith("nsubj")]
+    if found.get("negated") or any(
+        x.left_edge.lower_ in _NOBODY and x.left_edge.i + 3 > x.i for x in subjects
+    ):
         return "negated"
     if tense == "FUTURE":
         return "planned"
@@ -50,20 +55,13 @@ def group_mentions(
     """
 
     def is_repeat(a: int, b: int) -> bool:
-        roles = [(_role(x), _role(y)) for x, y in zip(clauses[a][1:], clauses[b][1:], strict=True)]
-        is_noun = "NOUN" in (events[a].root.pos_, events[b].root.pos_)
-        if status_of(events[a]) != status_of(events[b]) or events[b].label_ == "REPORTING":
+        first, second = events[a], events[b]
+        if status_of(first) != status_of(second) or _is_another(second):
             return False
-        if any(word.lower_ in ("again", "another", "second") for word in events[b].root.children):
-            return False
-        if is_noun:
-            both = events[a].root.pos_ == events[b].root.pos_
-            agree = clauses[a].text.lower().split()[1:] == clauses[b].text.lower().split()[1:]
-            is_definite = any(word.lower_ in ("the", "this") for word in events[b].root.lefts)
-            return is_definite and (agree or not both) and relation(a, b) == "SIMULTANEOUS"
-        if any(x != y or x in _PRONOUNS for x, y in roles) or not roles[0][0]:
-            return False
-        if clauses[a].text.lower().split()[-1] != clauses[b].text.lower().split()[-1]:
+        if "NOUN" in (first.root.pos_, second.root.pos_):
+            refers_back = _refers_back(first, second, clauses[a], clauses[b])
+            return refers_back and relation(a, b) == "SIMULTANEOUS"
+        if not _says_the_same(clauses[a], clauses[b]):
             return False
         order = relation(a, b)
         return order == "SIMULTANEOUS" or (order is None and share_a_day(a, b))
@@ -80,6 +78,22 @@ def group_mentions(
     return (group for groups in by_stem.values() for group in groups)
 
 
-def _role(span: Span | None) -> str:
-    words = [token.lower_ for token in span or () if not token.is_space]
-    return " ".join(word for word in words if word not in ("a", "an", "the"))
+def _is_another(event: Span) -> bool:
+    """People say things many times, and "again" says so outright."""
+    words = {word.lower_ for word in event.root.children}
+    return event.label_ == "REPORTING" or not words.isdisjoint(("again", "another", "second"))
+
+
+def _refers_back(first: Span, second: Span, a: Clause, b: Clause) -> bool:
+    """As "the blast" does to "a blast", and "the explosion" to "exploded"."""
+    is_definite = any(word.lower_ in ("the", "this") for word in second.root.lefts)
+    return is_definite and (first.root.pos_ != second.root.pos_ or _words(a) == _words(b))
+
+
+def _says_the_same(a: Clause, b: Clause) -> bool:
+    """Of the same people and things, which a pronoun leaves open."""
+    return a.subject is not None and _words(a) == _words(b) and _PRONOUNS.isdisjoint(_words(a))
+
+
+def _words(clause: Clause) -> list[str]:
+    return [word for word in clause.text.lower().split() if word not in _FILLERS]

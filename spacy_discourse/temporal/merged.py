@@ -3,19 +3,21 @@
 import heapq
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from spacy.tokens import Doc
 
+from ..errors import DiscourseError
 from .rows import Row, Rows
 from .timeline import Timeline
 
-Source = Doc | Timeline
+Source = Doc | Rows
 
 
 class MergedTimeline(Rows):
-    def __init__(self, rows: list[Row]) -> None:
-        self._rows = rows
+    def __init__(self, rows: list[Row], sorted_by: list[datetime]) -> None:
+        self._rows, self._sorted_by = rows, sorted_by
 
 
 def merge_timelines(sources: Iterable[Source] | Mapping[Any, Source]) -> MergedTimeline:
@@ -23,17 +25,20 @@ def merge_timelines(sources: Iterable[Source] | Mapping[Any, Source]) -> MergedT
 
     Every document keeps its own order. Those without a single date come last.
     """
-    named = sources.items() if isinstance(sources, Mapping) else enumerate(sources)
-    timelines = {name: Timeline(x) if isinstance(x, Doc) else x for name, x in named}
-    runs = [
-        [(moment, name, i, row) for i, (moment, row) in enumerate(timeline._guessed)]
-        for name, timeline in timelines.items()
-    ]
-    rows: list[Row] = []
-    for _, name, i, row in heapq.merge(*runs, key=lambda entry: entry[0]):
-        above = rows[-1] if rows else None
-        if above is not None and not (i and above.source == name):
-            is_later = above.latest and row.earliest and above.latest < row.earliest
-            row = replace(row, tie_break=not is_later)
-        rows.append(replace(row, source=name))
-    return MergedTimeline(rows)
+    runs = []
+    for name, source in sources.items() if isinstance(sources, Mapping) else enumerate(sources):
+        if not isinstance(source, Source):
+            raise DiscourseError(f"Expected a list or dict of Docs or timelines, not {source!r}.")
+        timeline = Timeline(source) if isinstance(source, Doc) else source
+        named = [replace(row, source=name) if row.source is None else row for row in timeline]
+        runs.append(zip(timeline._sorted_by, named, [None, *named], strict=False))
+    merged = MergedTimeline([], [])
+    above = None
+    for moment, row, own_above in heapq.merge(*runs, key=lambda entry: entry[0]):
+        tie_break = row.tie_break
+        if above is not None and above is not own_above:
+            tie_break = not (above.latest and row.earliest and above.latest < row.earliest)
+        merged._rows.append(replace(row, tie_break=tie_break))
+        merged._sorted_by.append(moment)
+        above = row
+    return merged

@@ -9,6 +9,8 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
 from ..annotations.links import get_tlinks
+from ..annotations.pins import pinned_dates
+from ..annotations.realign import is_stale, realign_spans
 from ..annotations.types import TLink
 from ..errors import DiscourseError
 from .certainties import Certainties
@@ -34,6 +36,9 @@ class Network:
     """Nodes go by their index in `spans`, and the one after the last is the time of writing."""
 
     def __init__(self, doc: Doc) -> None:
+        # Attributes go by offsets, which grow when a token is merged with its neighbour.
+        if is_stale(doc, store.EVENTS) or is_stale(doc, store.TIMEXES):
+            realign_spans(doc)
         stored = [link for link in get_tlinks(doc) if link.relation != VAGUE]
         # An event that the user filtered out still carries order between the others.
         ends = [end for link in stored for end in (link.source, link.target)]
@@ -50,9 +55,9 @@ class Network:
         certain = Certainties(doc, self.spans, self.scheme)
         self.links = self._with_pins(stored, certain)
         labels = self._consistent(certain)
-        self._graph = point_graph(labels, self.scheme, certain.facts, range(len(spans) + 1))
+        self._graph = point_graph(labels, self.scheme, certain.placings, range(len(spans) + 1))
         self.inference = Inference(self._graph)
-        self._labels = labels
+        self._labels, self._pinned = labels, pinned_dates(doc)
 
     def node(self, span: Span) -> int:
         if store.offsets(span) not in self._index:
@@ -83,7 +88,7 @@ class Network:
             if doc_time := attributes.stored(event, store.EVENTS).get("doc_time"):
                 check_label(doc_time, self.scheme)
                 gains[node, len(self.spans)] = {doc_time: 0.9} if doc_time != VAGUE else {}
-        kept = decode(gains, self.scheme, facts=certain.facts, fixed=fixed)
+        kept = decode(gains, self.scheme, placings=certain.placings, fixed=fixed)
         if lost := [pair for pair, row in gains.items() if row and pair not in kept]:
             warnings.warn(
                 f"The timeline leaves out {len(lost)} of the Doc's links, which contradict its "
@@ -115,7 +120,11 @@ class Network:
     def _step(self, pair: Pair, *, by_calendar: bool) -> Step:
         source, target = (self.spans[x] if x < len(self.spans) else None for x in pair)
         if by_calendar:
-            return Step(source, self.inference.relation(*pair) or "OVERLAPS", target, "calendar")
+            is_pinned = any(
+                x is not None and store.offsets(x) in self._pinned for x in (source, target)
+            )
+            relation = self.inference.relation(*pair) or "OVERLAPS"
+            return Step(source, relation, target, "pin" if is_pinned else "calendar")
         key = pair if pair in self._labels else pair[::-1]
         label = self._labels[key] if key == pair else self.scheme.inverse[self._labels[key]]
         if key not in self.links:

@@ -1,10 +1,12 @@
 """Links and dates as one graph, in which an edge says that a point is not after another."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .schemes import Constraint, Scheme
+from .timex.values import Period
 
 Pair = tuple[Any, Any]
 # A node, and 0 for its start or 1 for its end. A moment on the calendar has only a start.
@@ -28,6 +30,24 @@ class Edge(NamedTuple):
 Graph = dict[Point, dict[Point, Edge]]
 
 
+class Placing(NamedTuple):
+    node: Any
+    period: Period
+    # A time expression fills its period. An event, or the time of writing, is somewhere inside.
+    is_exact: bool
+
+
+def calendar_facts(placings: Sequence[Placing]) -> list[Fact]:
+    """Dates constrain end points directly, since two periods may fit none of the labels."""
+    moments = sorted({moment for placing in placings for moment in placing.period[:2]})
+    facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
+    for node, (start, end, _), is_exact in placings:
+        facts += [Fact((start, 0), (node, 0), False), Fact((node, 1), (end, 0), False)]
+        if is_exact:
+            facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
+    return facts
+
+
 def point_of(pair: Pair, index: int) -> Point:
     return pair[index // 2], index % 2
 
@@ -35,13 +55,14 @@ def point_of(pair: Pair, index: int) -> Point:
 def point_graph(
     links: Mapping[Pair, str],
     scheme: Scheme,
-    facts: Iterable[Fact] = (),
+    placings: Sequence[Placing] = (),
     nodes: Iterable[Hashable] = (),
 ) -> Graph:
     graph: Graph = {}
-    for node in dict.fromkeys([*nodes, *(node for pair in links for node in pair)]):
+    linked = (node for pair in links for node in pair)
+    for node in dict.fromkeys([*nodes, *linked, *(placing.node for placing in placings)]):
         graph[node, 0], graph[node, 1] = {(node, 1): Edge(True, None)}, {}
-    for earlier, later, strict in facts:
+    for earlier, later, strict in calendar_facts(placings):
         graph.setdefault(earlier, {})[later] = Edge(strict, None)
         graph.setdefault(later, {})
     for pair, label in links.items():
@@ -54,18 +75,17 @@ def point_graph(
 
 
 def shortest_paths(graph: Graph, source: Point, targets: Iterable[Point]) -> list[list[Point]]:
-    """The way to each target that uses the fewest links. Every target must be within reach."""
-    parents: dict[Point, Point] = {}
-    queue = deque([(source, source)])
+    """A way to each target that uses few links. Every target must be within reach."""
+    parents = {source: source}
+    queue = deque([source])
     paths = []
     for target in targets:
         while target not in parents:
-            point, parent = queue.popleft()
-            if point not in parents:
-                parents[point] = parent
-                for other, edge in graph[point].items():
-                    if other not in parents:
-                        (queue.append if edge.reason else queue.appendleft)((other, point))
+            point = queue.popleft()
+            for other, edge in graph[point].items():
+                if other not in parents:
+                    parents[other] = point
+                    (queue.append if edge.reason else queue.appendleft)(other)
         path = [target]
         while path[-1] != source:
             path.append(parents[path[-1]])

@@ -1,5 +1,6 @@
 """A timeline's rows, and the questions that their dates alone can answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -14,6 +15,10 @@ ACTUAL = "actual"
 OTHER_STATUSES = ("planned", "negated", "hypothetical")
 
 When = date | str
+
+_NAMES = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter", "WE": "weekend"}
+_NAMES |= {"MO": "morning", "MI": "midday", "AF": "afternoon", "EV": "evening", "NI": "night"}
+_NAMES["DT"] = "daytime"
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Rows(Sequence[Row]):
     """In chronological order."""
 
     _rows: list[Row]
+    # The date that stands in for each row when timelines are merged.
+    _sorted_by: list[datetime]
 
     @overload
     def __getitem__(self, index: int) -> Row: ...
@@ -125,12 +132,19 @@ def in_words(start: datetime | None, end: datetime | None) -> str:
     if start and end:
         value = describe(Period(start, end))
         if value and len(value) > 2:
-            return f"{value}0s" if len(value) == 3 else value
+            return f"{value}0s" if len(value) == 3 else _readable(value)
         unit = min(_largest_unit(start), _largest_unit(end))
-        return f"{value_at(start, unit)} to {value_at(end - TICK, unit)}"
+        first, last = value_at(start, unit), value_at(end - TICK, unit)
+        is_one_day = unit < Unit.DAY and first[:10] == last[:10]
+        return _readable(f"{first} to {last[11:] if is_one_day else last}")
     if start:
-        return f"from {value_at(start, _largest_unit(start))}"
-    return f"by {value_at(end - TICK, _largest_unit(end))}" if end else ""
+        return _readable(f"from {value_at(start, _largest_unit(start))}")
+    return _readable(f"by {value_at(end - TICK, _largest_unit(end))}") if end else ""
+
+
+def _readable(value: str) -> str:
+    named = re.sub(r"[T-]([A-Z]{2})$", lambda match: f" {_NAMES[match[1]]}", value)
+    return named.replace("T", " ")
 
 
 def _largest_unit(moment: datetime) -> Unit:

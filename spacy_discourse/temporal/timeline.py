@@ -23,7 +23,7 @@ Node = Span | Token | Row
 
 
 class Timeline(Rows):
-    """The actual events in order, as the Doc stood when the timeline was read."""
+    """The actual events in order. After changing the Doc, read its timeline again."""
 
     def __init__(self, doc: Doc) -> None:
         self._doc = doc
@@ -37,7 +37,7 @@ class Timeline(Rows):
                 raise DiscourseError(f"{status!r} is not one of {', '.join(OTHER_STATUSES)}.")
         wider = copy.copy(self)
         wider._statuses = self._statuses | set(statuses or OTHER_STATUSES)
-        for name in ("_rows", "_guessed"):
+        for name in ("_rows", "_order", "_groups"):
             vars(wider).pop(name, None)
         return wider
 
@@ -46,7 +46,7 @@ class Timeline(Rows):
         return self._network.inference.relation(self._node(a), self._node(b))
 
     def explain(self, a: Node, b: Node) -> list[Step]:
-        """A shortest chain from a to b that gives `relation(a, b)`; empty where that is None."""
+        """A short chain from a to b that gives `relation(a, b)`; empty where that is None."""
         return self._network.explain(self._node(a), self._node(b))
 
     def before(self, when: Node | When) -> list[Row]:
@@ -141,33 +141,40 @@ class Timeline(Rows):
     @cached_property
     def _clauses(self) -> dict[int, Clause]:
         times = {token.i for span in self._network.times.values() for token in span}
-        return {node: clause_of(span, times) for node, span in self._network.events.items()}
+        events = self._network.events
+        statuses = {span.root.i: status_of(span) for span in events.values()}
+        return {node: clause_of(span, times, statuses) for node, span in events.items()}
 
     @cached_property
-    def _guessed(self) -> list[tuple[datetime, Row]]:
-        """The rows, each with the date that it is sorted by."""
-        network, inference = self._network, self._network.inference
+    def _groups(self) -> dict[int, list[int]]:
+        """The mentions of each row, by the first of them."""
+        network = self._network
         events = {n: x for n, x in network.events.items() if status_of(x) in self._statuses}
-        found = group_mentions(events, self._clauses, inference.relation, self._share_a_day)
-        groups = {group[0]: group for group in sorted(found)}
-        # Where the links leave the order open, go by the nearest date, and then by the text.
-        guesses: dict[Any, tuple[datetime, int]] = {}
-        dates = {node: self._nearest_date(node) for node in groups}
+        found = group_mentions(events, self._clauses, network.inference.relation, self._share_a_day)
+        return {group[0]: group for group in sorted(found)}
+
+    @cached_property
+    def _order(self) -> dict[Any, tuple[datetime, int]]:
+        """Where the links leave the order open, go by the nearest date, and then by the text."""
+        dates = {node: self._nearest_date(node) for node in self._groups}
         last = next(filter(None, dates.values()), datetime.max)
+        guesses: dict[Any, tuple[datetime, int]] = {}
         for node, moment in dates.items():
             last = moment or last
             guesses[node] = last, node
-        rows, above = [], None
-        order: Any = inference.in_order(guesses)
-        for node, (moment, _) in order.items():
-            tie_break = above is not None and not inference.precedes((above, 0), (node, 0))
-            rows.append((moment, self._row(groups[node], tie_break)))
-            above = node
-        return rows
+        return self._network.inference.in_order(guesses)
 
     @cached_property
     def _rows(self) -> list[Row]:  # type: ignore[override]
-        return [row for _, row in self._guessed]
+        precedes, nodes = self._network.inference.precedes, list(self._order)
+        return [
+            self._row(self._groups[node], tie_break=not precedes((above, 0), (node, 0)))
+            for above, node in zip(nodes[:1] + nodes, nodes, strict=False)
+        ]
+
+    @property
+    def _sorted_by(self) -> list[datetime]:  # type: ignore[override]
+        return [moment for moment, _ in self._order.values()]
 
     def _nearest_date(self, node: int) -> datetime | None:
         inference = self._network.inference
@@ -181,7 +188,7 @@ class Timeline(Rows):
         start, end = self._extent(nodes)
         when = in_words(start, end)
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
-        if first and last and first < last and (first, last) != (start, end):
+        if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"
         return Row(
             clause=clause.text,

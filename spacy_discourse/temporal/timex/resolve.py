@@ -81,6 +81,10 @@ def _days_before_times(mentions: Sequence[Mention]) -> Iterator[int]:
             yield from waiting
             waiting = []
         reading = mention.reading or Reading()
+        # "An hour later" counts from the time before it.
+        if reading.shift and reading.shift.in_story and reading.shift.unit < Unit.DAY:
+            yield from waiting
+            waiting = []
         if reading.is_time_of_day and dated_sentence != mention.sentence:
             waiting.append(i)
             continue
@@ -197,7 +201,12 @@ class _Reader:
     def _value(self, reading: Reading, mention: Mention) -> str | None:
         if reading.is_time_of_day:
             day = self._day_in_view(mention)
-            return _with_time(value_at(day.start, Unit.DAY) if day else "XXXX-XX-XX", reading)
+            if day is None:
+                return _with_time("XXXX-XX-XX", reading)
+            # From 23:30, "at 00:15" has crossed midnight.
+            crosses = reading.clock is not None and day.start.hour - reading.clock.hour > 12
+            start = day.start + timedelta(days=crosses and day is self._story)
+            return _with_time(value_at(start, Unit.DAY), reading)
         if reading.shift and not (reading.month and reading.day and reading.shift.unit < Unit.YEAR):
             value = self._shifted(reading.shift, mention)
             period = period_of(value)

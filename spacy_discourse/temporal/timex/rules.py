@@ -1,7 +1,7 @@
 """How a rule of the grammar is declared. Rules match lower-case text with single spaces."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from .reading import Reading
@@ -19,7 +19,7 @@ _STARTS = r"(?<![\w$£€#])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))"
 
 
 class Rule(NamedTuple):
-    pattern: re.Pattern[str]
+    pattern: str
     build: Builder
     cue: re.Pattern[str]
 
@@ -29,15 +29,30 @@ class Rules(list[Rule]):
         """Decorates a function that reads a match, or returns None to turn it down."""
 
         def register(build: _Decorated) -> _Decorated:
-            for pattern in patterns:
-                whole = compiled(rf"{_STARTS}(?:{pattern})(?!\w)")
-                self.append(Rule(whole, build, re.compile(f"(?:{sure})$")))
+            self.extend(Rule(pattern, build, re.compile(f"(?:{sure})$")) for pattern in patterns)
             return build
 
         return register
 
     def fixed(self, pattern: str, reading: Reading, *, sure: str = ALWAYS) -> None:
         self.add(pattern, sure=sure)(lambda _: reading)
+
+
+class Matcher:
+    """One pass finds the few places where some rule matches, and only there is each one tried."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = [(rule, compiled(rf"(?:{rule.pattern})(?!\w)")) for rule in rules]
+        # Rules share the names of their groups, so here those must go.
+        either = re.sub(r"\(\?P<\w+>", "(?:", "|".join(rule.pattern for rule in rules))
+        either = re.sub(r"\(\?P=\w+\)", ".?", either)
+        self._places = compiled(rf"{_STARTS}(?=[\w'])(?=(?:{either})(?!\w))")
+
+    def __call__(self, text: str) -> Iterator[tuple[Rule, re.Match[str]]]:
+        for place in self._places.finditer(text):
+            for rule, pattern in self._rules:
+                if match := pattern.match(text, place.start()):
+                    yield rule, match
 
 
 def compiled(pattern: str) -> re.Pattern[str]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from . import calendar_rules, relative_rules
 from .reading import Reading
-from .rules import compiled
+from .rules import Matcher, compiled
 
-_RULES = [*calendar_rules.RULES, *relative_rules.RULES]
 _CUE_CHARS = 12
 _FOLDED = str.maketrans("‘’ʼ‐‑‒–—−", "'''------")
 _JOINT = re.compile(r",? (?:of |the )?|-|'s ")
@@ -97,13 +97,18 @@ def read_start(text: str, whole: str) -> Reading | None:
     return found[0].reading if found and found[0][:2] == (0, len(fold(text))) else read(text)
 
 
+@cache
+def _matcher() -> Matcher:
+    """Compiled on first use, which takes a third of a second."""
+    return Matcher([*calendar_rules.RULES, *relative_rules.RULES])
+
+
 def _matches(text: str) -> Iterator[Expression]:
-    for rule in _RULES:
-        for match in rule.pattern.finditer(text):
-            if reading := rule.build(match):
-                start, end = match.span()
-                is_sure = rule.cue.search(text, max(start - _CUE_CHARS, 0), start)
-                yield Expression(start, end, reading, bool(is_sure))
+    for rule, match in _matcher()(text):
+        if reading := rule.build(match):
+            start, end = match.span()
+            is_sure = rule.cue.search(text, max(start - _CUE_CHARS, 0), start)
+            yield Expression(start, end, reading, bool(is_sure))
 
 
 def _longest(text: str) -> list[Expression]:
