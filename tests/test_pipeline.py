@@ -1,5 +1,6 @@
 """The installed pipeline, as users meet it."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -239,7 +240,9 @@ assert [read(doc) for doc in nlp.pipe(texts, n_process=2, batch_size=1)] == alon
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_two_processes_agree_with_one_after_a_warm_start(tmp_path, method):
     command = [sys.executable, "-c", MULTIPROCESSING, method, HOUSE]
-    subprocess.run(command, check=True, cwd=tmp_path, timeout=300)
+    subprocess.run(
+        command, check=True, cwd=tmp_path, timeout=300, env=os.environ | {"OMP_NUM_THREADS": "2"}
+    )
 
 
 def test_every_entry_point_resolves():

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Sequence
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 
@@ -24,6 +25,12 @@ class VectorTable:
         largest = numpy.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-9)
         # Steps of 1/31 keep every cosine to about 0.01, and compress well.
         return cls(keys, numpy.rint(31 * vectors / largest).astype("int8"))
+
+    @cached_property
+    def openings(self) -> set[str]:
+        """The words that longer entries begin with: "hot" of "hot_dog"."""
+        entries = (key.split("_") for key in self.index if "_" in key)
+        return {"_".join(words[:end]) for words in entries for end in range(1, len(words))}
 
     def to_bytes(self) -> bytes:
         buffer = BytesIO()

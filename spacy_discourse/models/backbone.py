@@ -1,6 +1,7 @@
 """A pretrained encoder, frozen, with low-rank adapters on its upper layers."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +26,20 @@ class AdaptedLinear(nn.Module):
         nn.init.zeros_(self.up.weight)
         self.merged: Tensor | None = None
 
+    @property
+    def weight(self) -> Tensor:
+        if self.merged is None:
+            self.merged = self.base.weight + _ADAPTER_SCALE * self.up.weight @ self.down.weight
+        return self.merged
+
+    @property
+    def bias(self) -> Tensor:
+        return self.base.bias
+
     def forward(self, inputs: Tensor) -> Tensor:
         if torch.is_grad_enabled():
             return self.base(inputs) + self.up(_ADAPTER_SCALE * self.down(inputs))
-        if self.merged is None:
-            self.merged = self.base.weight + _ADAPTER_SCALE * self.up.weight @ self.down.weight
-        return functional.linear(inputs, self.merged, self.base.bias)
+        return functional.linear(inputs, self.weight, self.bias)
 
 
 class Backbone(nn.Module):
@@ -46,6 +55,7 @@ class Backbone(nn.Module):
         super().__init__()
         self.encoder = encoder.requires_grad_(False).eval()
         self.width: int = encoder.config.hidden_size
+        self._pretrained = list(encoder.parameters())
         layers = list(encoder.encoder.layer)
         if not 0 <= frozen_layers <= len(layers):
             raise BackboneError(
@@ -74,8 +84,11 @@ class Backbone(nn.Module):
             hidden = layer(hidden)
         return (hidden[0] - self.mean) / self.spread
 
+    def embed(self, pieces: tuple[int, ...]) -> Tensor:
+        return self.encoder.embeddings(input_ids=torch.tensor([pieces], device=self.mean.device))
+
     def _encode_lower(self, pieces: tuple[int, ...]) -> Tensor:
-        hidden = self.encoder.embeddings(input_ids=torch.tensor([pieces], device=self.mean.device))
+        hidden = self.embed(pieces)
         for layer in self._lower:
             hidden = layer(hidden)
         return hidden
@@ -98,6 +111,16 @@ class Backbone(nn.Module):
             spread = hidden.std(dim=0)
             self.mean.copy_(hidden.mean(dim=0))
             self.spread.copy_(spread.clamp(min=spread.median()))
+
+    def unload_frozen(self, source: str | Path) -> None:
+        """Map the frozen weights from their file afresh, so that only those in use take memory."""
+        self.forget_merged()
+        with suppress(OSError, ValueError):
+            for own, fresh in zip(
+                self._pretrained, _encoder_at(str(source), offline=True).parameters(), strict=True
+            ):
+                if not own.requires_grad:
+                    own.data = fresh.data
 
     def forget_merged(self) -> None:
         for module in self.modules():
@@ -134,7 +157,18 @@ def load_pretrained(source: str | Path) -> tuple[Any, Any]:
 
 
 def _from_pretrained(source: str, *, offline: bool) -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoTokenizer
+
+    encoder = _encoder_at(source, offline=offline)
+    tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
+    # Without its files, AutoTokenizer quietly makes a tokenizer that knows no words.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise OSError("its tokenizer's files are missing")
+    return tokenizer, encoder
+
+
+def _encoder_at(source: str, *, offline: bool) -> Any:
+    from transformers import AutoModel
     from transformers.utils import logging
 
     # Loading would report the unused language-model head, which is no news to the user.
@@ -146,16 +180,12 @@ def _from_pretrained(source: str, *, offline: bool) -> tuple[Any, Any]:
         encoder = AutoModel.from_pretrained(
             source, local_files_only=offline, use_safetensors=True, dtype=torch.float32
         )
-        tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
     finally:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
-    # Without its files, AutoTokenizer quietly makes a tokenizer that knows no words.
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise OSError("its tokenizer's files are missing")
     encoder.pooler = None
-    return tokenizer, encoder
+    return encoder
 
 
 def fingerprint(encoder: nn.Module) -> str:

@@ -14,7 +14,8 @@ from .losses import IMPOSSIBLE, label_loss, set_loss
 
 # Each pair feature takes a value below this.
 PAIR_FEATURE_VALUES = 12
-_MENTIONS_AT_ONCE = 256
+# Few enough for their pairs to stay in the processor's cache.
+_MENTIONS_AT_ONCE = 16
 
 
 class BridgingResolverV1(nn.Module):
@@ -63,49 +64,64 @@ class BridgingResolverV1(nn.Module):
         `status` and `type`.
         """
         graph = GRAPH_SCALE * graph
-        mentions = self._encode(self.dropout(vectors[words]), tokens, graph, features)
-        roles = self.mention_roles(mentions).chunk(4, dim=-1)
-        chunks = [
-            self._score(rows, mentions, roles, graph, candidates[rows], pair_features[rows])
-            for rows in torch.arange(len(mentions), device=vectors.device).split(_MENTIONS_AT_ONCE)
-        ]
-        logits = {name: torch.cat([chunk[name] for chunk in chunks]) for name in chunks[0]}
+        mentions = self._encode(self.dropout(vectors), words, tokens, graph, features)
+        anaphor, antecedent, query, key = self.mention_roles(mentions).chunk(4, dim=-1)
+        query, key = (torch.cat([role, graph], dim=-1) for role in (query, key))
+        roles = anaphor, antecedent.contiguous(), query, key
+        step = 256 if self.training else _MENTIONS_AT_ONCE
+        logits: Tensors = {}
+        for rows in (slice(first, first + step) for first in range(0, len(mentions), step)):
+            chunk = self._score(rows, mentions, roles, candidates[rows], pair_features[rows])
+            for name, values in chunk.items():
+                if name not in logits:
+                    logits[name] = values.new_empty(len(mentions), *values.shape[1:])
+                logits[name][rows] = values
         return logits | {"status": self.status(mentions), "type": self.entity_type(mentions)}
 
-    def _encode(self, vectors: Tensor, tokens: Tensor, graph: Tensor, features: Tensor) -> Tensor:
+    def _encode(
+        self, vectors: Tensor, words: Tensor, tokens: Tensor, graph: Tensor, features: Tensor
+    ) -> Tensor:
         first, head, last = tokens.T
-        start, end, inside = self.token_roles(vectors).chunk(3, dim=-1)
+        weights, biases = self.token_roles.weight.chunk(3), self.token_roles.bias.chunk(3)
         lengths = last - first + 1
         offsets = lengths.cumsum(dim=0) - lengths
         owner = torch.repeat_interleave(lengths)
         member = first[owner] + torch.arange(len(owner), device=owner.device) - offsets[owner]
+        first, head, last, member = words[first], words[head], words[last], words[member]
         # Attention over each mention's tokens, drawn towards the parser's head.
-        weights = (
-            self.attention(vectors)[member, 0].clamp(-15, 15) + (member == head[owner])
-        ).exp()
-        weights = weights / weights.new_zeros(len(first)).index_add(0, owner, weights)[owner]
+        shares = (self.attention(vectors)[member, 0].clamp(-15, 15) + (member == head[owner])).exp()
+        shares = shares / shares.new_zeros(len(first)).index_add(0, owner, shares)[owner]
         content = functional.embedding_bag(
-            member, inside.contiguous(), offsets, mode="sum", per_sample_weights=weights
+            member, vectors, offsets, mode="sum", per_sample_weights=shares
         )
-        mentions = start[first] + end[last] + content + self.graph(graph) + self.features(features)
+        # There are fewer mentions than tokens, so each role is projected after it is picked.
+        parts = map(functional.linear, (vectors[first], vectors[last], content), weights, biases)
+        mentions = sum(parts, self.graph(graph) + self.features(features))
         return self.dropout(functional.gelu(self.norm(mentions)))
 
     def _score(
         self,
-        rows: Tensor,
+        rows: slice,
         mentions: Tensor,
         roles: tuple[Tensor, ...],
-        graph: Tensor,
         candidates: Tensor,
         features: Tensor,
     ) -> Tensors:
         anaphor, antecedent, query, key = roles
         padding = candidates < 0
         pick = partial(functional.embedding, candidates.clamp(min=0))
-        flags = functional.one_hot(features.long(), PAIR_FEATURE_VALUES).flatten(start_dim=-2)
-        joint = [query[rows, None] * pick(key), graph[rows, None] * pick(graph), 3.0 * flags]
-        pairs = self.pair(torch.cat(joint, dim=-1)) + anaphor[rows, None] + pick(antecedent)
-        pairs = functional.gelu(pairs)
+        products = query[rows, None] * pick(key)
+        # `pair` reads the products and then the features, one-hot. A sum of columns is quicker.
+        dense, sparse = self.pair.weight.tensor_split([products.shape[-1]], dim=1)
+        columns = features + PAIR_FEATURE_VALUES * torch.arange(
+            features.shape[-1], device=key.device
+        )
+        pairs = functional.linear(products, dense) + pick(antecedent)
+        pairs += (anaphor[rows] + self.pair.bias)[:, None]
+        flags = functional.embedding_bag(
+            columns.flatten(0, 1), (3 * sparse.T).contiguous(), mode="sum"
+        )
+        pairs = functional.gelu(pairs + flags.view_as(pairs))
         scores = self.pair_scores(pairs).masked_fill(padding[..., None], IMPOSSIBLE)
         coreference = functional.pad(scores[..., 1], (1, 0))
         # Recognition sees the likely antecedents, and whether the mention is new.

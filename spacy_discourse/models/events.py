@@ -19,7 +19,7 @@ class EventTaggerV1(nn.Module):
 
     def forward(self, vectors: Tensor, *, words: Tensor, features: Tensor) -> Tensors:
         """For each output, logits of shape (words, labels)."""
-        hidden = self.encode(vectors[words], features)
+        hidden = self.encode(vectors, words, features)
         return {name: layer(hidden) for name, layer in self.outputs.items()}
 
 

@@ -1,7 +1,9 @@
 """A task head: a PyTorch module that reads token vectors, wrapped as a Thinc model."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy
@@ -11,6 +13,7 @@ from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from .pooling import listens_by_mean, mean_of_pieces
 from .shim import ModuleShim, avoid_forked_threads
 
 Arrays = dict[str, Any]
@@ -19,6 +22,7 @@ Tok2Vec = Model[list[Doc], list[Floats2d]]
 
 _FEATURE_ROWS = 2048
 _FEATURE_WIDTH = 48
+_WORDS_AT_ONCE = 8192
 # Graph vectors have unit length, and the transformer's have unit variance.
 GRAPH_SCALE = 4.0
 
@@ -70,13 +74,17 @@ def _init(model: Model, X: list[Query], Y: dict[str, Any]) -> None:
 def _forward(model: Model, queries: list[Query], is_train: bool) -> tuple[list[Arrays], Callable]:
     avoid_forked_threads()
     shim: Any = model.shims[0]
-    module = shim.module.train(is_train)
-    for layer in module.modules():
+    module = shim.module if shim.module.training == is_train else shim.module.train(is_train)
+    for layer in module.modules() if is_train else ():
         if isinstance(layer, nn.Dropout):
             layer.p = model.attrs["dropout_rate"]
-    vectors, backprop_vectors = model.layers[0]([query.doc for query in queries], is_train)
-    leaves = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in vectors]
-    with torch.set_grad_enabled(is_train):
+    docs = [query.doc for query in queries]
+    if not is_train and listens_by_mean(model.layers[0]) and all(map(_is_encoded, docs)):
+        leaves = [mean_of_pieces(doc) for doc in docs]
+    else:
+        vectors, backprop_vectors = model.layers[0](docs, is_train)
+        leaves = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in vectors]
+    with torch.enable_grad() if is_train else _predicting():
         outputs: list[Tensors] = [
             {} if query.inputs is None else module(leaf, **to_tensors(query.inputs, shim.device))
             for query, leaf in zip(queries, leaves, strict=True)
@@ -99,13 +107,30 @@ def _forward(model: Model, queries: list[Query], is_train: bool) -> tuple[list[A
     return [{name: torch2xp(t) for name, t in output.items()} for output in outputs], backprop
 
 
+def _is_encoded(doc: Doc) -> bool:
+    return len(doc) > 0 and doc._.trf_data is not None
+
+
+@contextmanager
+def _predicting() -> Iterator[None]:
+    """oneDNN compiles a kernel for each new shape, which costs more than it saves on a head."""
+    was_enabled, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False  # type: ignore[assignment]
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.backends.mkldnn.enabled = was_enabled
+
+
 def to_tensors(arrays: Arrays, device: torch.device | None = None) -> Tensors:
     return {name: xp2torch(array, device=device) for name, array in arrays.items()}
 
 
 def hash_features(rows: Sequence[Sequence[str]]) -> numpy.ndarray:
     """Rows of equally many strings, as indices for `Features`."""
-    return numpy.array([[zlib.crc32(x.encode()) % _FEATURE_ROWS for x in row] for row in rows])
+    flat = list(chain.from_iterable(rows))
+    indices = {feature: zlib.crc32(feature.encode()) % _FEATURE_ROWS for feature in set(flat)}
+    return numpy.fromiter(map(indices.__getitem__, flat), int, len(flat)).reshape(len(rows), -1)
 
 
 class Features(nn.Module):
@@ -118,7 +143,7 @@ class Features(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         # Adam moves each weight at the same pace, and these have far to go.
-        return self.project(8 * nn.functional.embedding(features, self.table).sum(dim=-2))
+        return self.project(8 * nn.functional.embedding_bag(features, self.table, mode="sum"))
 
 
 class WordEncoder(nn.Module):
@@ -131,7 +156,15 @@ class WordEncoder(nn.Module):
         self.features = Features(width)
         self.mix = nn.Conv1d(width, width, kernel_size=3, padding=1)
 
-    def forward(self, vectors: Tensor, features: Tensor) -> Tensor:
-        """(words, input_width) and (words, features) to (words, width)."""
-        hidden = nn.functional.gelu(self.project(self.dropout(vectors)) + self.features(features))
-        return self.dropout(hidden + nn.functional.gelu(self.mix(hidden.T).T))
+    def forward(self, vectors: Tensor, words: Tensor, features: Tensor) -> Tensor:
+        """The rows of `vectors` that `words` picks, with (words, features), to (words, width)."""
+        parts = []
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            rows = slice(max(start - 1, 0), start + _WORDS_AT_ONCE + 1)
+            hidden = self.project(self.dropout(vectors[words[rows]])) + self.features(
+                features[rows]
+            )
+            hidden = nn.functional.gelu(hidden)
+            hidden = hidden + nn.functional.gelu(self.mix(hidden.T).T)
+            parts.append(hidden[start - rows.start :][:_WORDS_AT_ONCE])
+        return self.dropout(torch.cat(parts))

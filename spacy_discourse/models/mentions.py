@@ -10,7 +10,8 @@ from .head import Head, Tensors, Tok2Vec, WordEncoder, make_head
 from .losses import pooled
 
 _LENGTHS = 32
-_SPANS_AT_ONCE = 20_000
+# In prediction, few enough to stay in the processor's cache.
+_SPANS_AT_ONCE = 2_000
 
 
 class MentionDetectorV1(nn.Module):
@@ -27,23 +28,24 @@ class MentionDetectorV1(nn.Module):
         self, vectors: Tensor, *, words: Tensor, features: Tensor, spans: Tensor
     ) -> Tensors:
         """`spans` holds each span's first and last word. Returns one logit for each."""
-        hidden = self.encode(vectors[words], features)
-        start, end, inside, left, right = self.roles(hidden).chunk(5, dim=-1)
+        hidden = self.encode(vectors, words, features)
+        chunks = spans.split(20_000 if self.training else _SPANS_AT_ONCE)
+        return {"mention": torch.cat([self._score(hidden, chunk) for chunk in chunks])}
+
+    def _score(self, hidden: Tensor, spans: Tensor) -> Tensor:
+        low, high = int(spans.min()), int(spans.max()) + 1
+        roles = self.roles(hidden[low:high]).chunk(5, dim=-1)
+        start, end, inside, left, right = (role.contiguous() for role in roles)
         sums = functional.pad(inside.cumsum(dim=0), (0, 0, 1, 0))
         pick = functional.embedding  # Its backward pass is much faster than indexing's.
-        logits = []
-        for chunk in spans.split(_SPANS_AT_ONCE):
-            first, last = chunk.T
-            length = last - first + 1
-            span = (
-                pick(first, start)
-                + pick(last, end)
-                + (pick(last + 1, sums) - pick(first, sums)) / length[:, None]
-                + self.product(pick(first, left) * pick(last, right))
-                + 8 * pick(length.clamp(max=_LENGTHS) - 1, self.length)
-            )
-            logits.append(self.score(functional.gelu(span))[:, 0])
-        return {"mention": torch.cat(logits)}
+        first, last = (spans - low).T
+        length = last - first + 1
+        span = self.product(pick(first, left) * pick(last, right))
+        span += pick(first, start)
+        span += pick(last, end)
+        span += (pick(last + 1, sums) - pick(first, sums)) / length[:, None]
+        span += pick(length.clamp(max=_LENGTHS) - 1, 8 * self.length)
+        return self.score(functional.gelu(span))[:, 0]
 
 
 def build_mention_detector_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:

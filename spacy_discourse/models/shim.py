@@ -1,6 +1,8 @@
 """What our PyTorch modules share as parts of Thinc models: updates, devices and storage."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import safetensors.torch
@@ -20,6 +22,17 @@ def avoid_forked_threads() -> None:
     """A forked child inherits OpenMP's pool without its threads, and would wait on them forever."""
     if os.getpid() != _IMPORTING_PROCESS:
         torch.set_num_threads(1)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For prediction's small products. OpenMP's idle threads would spin on the encoder's cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 class ModuleShim(Shim):

@@ -1,6 +1,7 @@
 """The adapted backbone as a spacy-transformers model, so that stock listeners can read it."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,15 @@ from spacy.tokens import Doc
 from spacy_transformers.data_classes import FullTransformerBatch, WordpieceBatch
 from thinc.api import Model, Ragged, get_torch_default_device
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers.utils.generic import ModelOutput
 
 from ..errors import BackboneError
 from .backbone import Backbone, fingerprint, load_pretrained
-from .shim import ModuleShim, avoid_forked_threads
+from .runtime import Int8Encoder
+from .shim import ModuleShim, avoid_forked_threads, one_thread
 from .windows import Window, make_windows
+
+_BERT_LAYERS = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
 class BackboneShim(ModuleShim):
@@ -33,16 +36,62 @@ class BackboneShim(ModuleShim):
         self.tokenizer: Any = None
         self._frozen_layers, self._rank = frozen_layers, rank
         self._max_pieces, self._training_pieces = max_pieces, training_pieces
+        self.precision = "fp32"
+        self._int8: Int8Encoder | None = None
+        self._is_as_saved = False
 
     def load(self) -> None:
         self.tokenizer, encoder = load_pretrained(self.source)
         self.cfg = {"fingerprint": fingerprint(encoder)}
         backbone = Backbone(encoder, self._frozen_layers, self._rank)
         self._model = backbone.to(get_torch_default_device())
+        self._weights_changed()
 
     def windows(self, doc: Doc, *, is_train: bool) -> list[Window]:
         limit = self._training_pieces if is_train else self._max_pieces
         return make_windows(doc, self.tokenizer, limit)
+
+    @property
+    def runs_in_int8(self) -> bool:
+        """The graph is that of BERT's layers, and runs on a CPU."""
+        config = self.module.encoder.config
+        is_bert = config.hidden_act == "gelu" and config.model_type in _BERT_LAYERS
+        return self.precision == "int8" and is_bert and self.module.mean.device.type == "cpu"
+
+    def encode(self, windows: list[Window], *, is_train: bool) -> Iterable[Tensor]:
+        """In int8 it returns at once, and the work goes on in other threads."""
+        if is_train or not self.runs_in_int8:
+            return [self.module(window.pieces) for window in windows]
+        is_first = self._int8 is None
+        if self._int8 is None:
+            # Weights in training change too often to be worth a file each.
+            key = hashlib.sha256(self.to_bytes()).hexdigest()[:32] if self._is_as_saved else None
+            self._int8 = Int8Encoder(self._quantized, key)
+        embedded = (self.module.embed(window.pieces).numpy() for window in windows)
+        threads = torch.get_num_threads()
+        with one_thread():
+            outputs = self._int8.map(embedded, threads)
+        if is_first and self._is_as_saved:
+            self.module.unload_frozen(self.source)
+        return map(torch.from_numpy, outputs)
+
+    def _quantized(self) -> bytes:
+        from .quantize import SAMPLE_TEXT, quantize_layers
+
+        encoder = self.module.encoder
+        sample = self.tokenizer(SAMPLE_TEXT, truncation=True, max_length=self._max_pieces)
+        return quantize_layers(
+            encoder.encoder.layer,
+            self.module.embed(tuple(sample["input_ids"])),
+            encoder.config.num_attention_heads,
+            self.module.mean,
+            self.module.spread,
+        )
+
+    def from_bytes(self, data: bytes) -> "BackboneShim":
+        super().from_bytes(data)
+        self._is_as_saved = True
+        return self
 
     def _restore(self, cfg: dict[str, Any]) -> None:
         if self._model is None:
@@ -59,11 +108,12 @@ class BackboneShim(ModuleShim):
         return super()._stored() | {"mean": self._model.mean, "spread": self._model.spread}
 
     def _weights_changed(self) -> None:
+        self._int8, self._is_as_saved = None, False
         if self._model is not None:
             self._model.forget_merged()
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"tokenizer": None}
+        return super().__getstate__() | {"tokenizer": None, "_int8": None}
 
 
 def build_adapted_transformer_v1(
@@ -88,19 +138,8 @@ def _init(model: Model, X: list[Doc] | None = None, Y: None = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
-    avoid_forked_threads()
     shim: Any = model.shims[0]
-    backbone = shim.module
-    by_doc = [shim.windows(doc, is_train=is_train) for doc in docs]
-    windows = [window for doc_windows in by_doc for window in doc_windows]
-    with torch.set_grad_enabled(is_train):
-        hidden = pad_sequence([backbone(window.pieces) for window in windows], batch_first=True)
-    batch = FullTransformerBatch(
-        spans=[[window.span for window in doc_windows] for doc_windows in by_doc],
-        wordpieces=_wordpieces(windows, shim.tokenizer),
-        model_output=ModelOutput(last_hidden_state=hidden.detach()),
-        align=_alignment(windows, hidden.shape[1]),
-    )
+    batch, hidden = begin_encoding(shim, docs, is_train=is_train)()
 
     def backprop(gradient: FullTransformerBatch) -> list[Doc]:
         if hidden.requires_grad:
@@ -108,6 +147,33 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callab
         return docs
 
     return batch, backprop
+
+
+def begin_encoding(
+    shim: BackboneShim, docs: list[Doc], *, is_train: bool
+) -> Callable[[], tuple[FullTransformerBatch, Tensor]]:
+    """Returns what waits for the batch, and for the tensor that its gradient flows back through."""
+    avoid_forked_threads()
+    by_doc = [shim.windows(doc, is_train=is_train) for doc in docs]
+    windows = [window for doc_windows in by_doc for window in doc_windows]
+    with torch.set_grad_enabled(is_train):
+        encoded = shim.encode(windows, is_train=is_train)
+
+    def finish() -> tuple[FullTransformerBatch, Tensor]:
+        longest = max(len(window.pieces) for window in windows)
+        with one_thread():
+            hidden = shim.module.mean.new_zeros(len(windows), longest, shim.module.width)
+            for i, rows in enumerate(encoded):
+                hidden[i, : len(rows)] = rows
+        batch = FullTransformerBatch(
+            spans=[[window.span for window in doc_windows] for doc_windows in by_doc],
+            wordpieces=_wordpieces(windows, shim.tokenizer),
+            model_output=ModelOutput(last_hidden_state=hidden.detach()),
+            align=_alignment(windows, longest),
+        )
+        return batch, hidden
+
+    return finish
 
 
 def _wordpieces(windows: list[Window], tokenizer: Any) -> WordpieceBatch:

@@ -49,12 +49,18 @@ def make_parser(nlp: Language, name: str, model: Model) -> Callable:
 @Language.factory(
     "discourse_transformer",
     assigns=[_TRF_DATA],
-    default_config={"model": {"@architectures": "spacy-discourse.AdaptedTransformer.v1"}},
+    default_config={
+        "model": {"@architectures": "spacy-discourse.AdaptedTransformer.v1"},
+        "precision": "fp32",
+    },
 )
-def make_transformer(nlp: Language, name: str, model: Model) -> Callable:
+def make_transformer(nlp: Language, name: str, model: Model, precision: str) -> Callable:
     from .transformer import AdaptedTransformer
 
-    return AdaptedTransformer(nlp.vocab, model, name=name)
+    transformer = AdaptedTransformer(nlp.vocab, model, name=name)
+    if precision != "fp32":
+        transformer.precision = precision
+    return transformer
 
 
 @Language.factory(

@@ -21,6 +21,7 @@ from ..annotations.vectors import get_span_vector, vector_width
 from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Query, Tensors, to_tensors
 from ..models.losses import UNKNOWN
+from ..models.shim import one_thread
 from .requirements import (
     GRAPH_VECTORS,
     SYNTAX_ENCODER,
@@ -88,6 +89,7 @@ class HeadPipe(TrainablePipe):
             require(Doc(self.vocab, words=["sample"]), self.name, [GRAPH_VECTORS])
         return width or 0
 
+    @one_thread()
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Any, Arrays]]:
         if self.model.shims[0]._model is None:
             raise DiscourseError(f"{self.name} has no weights. Call nlp.initialize() or load some.")
@@ -102,6 +104,7 @@ class HeadPipe(TrainablePipe):
             predictions.append((question, {name: to_numpy(x) for name, x in logits.items()}))
         return predictions
 
+    @one_thread()
     def set_annotations(self, docs: Iterable[Doc], scores: list[tuple[Any, Arrays]]) -> None:
         for doc, (question, logits) in zip(docs, scores, strict=True):
             self._annotate(doc, question, to_tensors(logits, torch.device("cpu")))
@@ -163,10 +166,6 @@ class HeadPipe(TrainablePipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self._score([(gold_of(eg.reference), to_record(eg.predicted)) for eg in examples])
-
-
-def word_indices(doc: Doc) -> list[int]:
-    return [token.i for token in doc if not token.is_space]
 
 
 def covering_span(doc: Doc, extent: Extent, label: str = "") -> Span | None:

@@ -1,6 +1,6 @@
 """Looks words and multi-word entries up in a table of knowledge-graph vectors."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from pathlib import Path
 
 from spacy.language import Language
@@ -53,7 +53,7 @@ class KGAttributer(Pipe):
         table = self._need_table()
         require(doc, self.name, [LEMMAS, PARTS_OF_SPEECH])
         matches = {}
-        for span, keys in _entries(doc):
+        for span, keys in _entries(doc, table.openings):
             row = next(
                 (table.index[key] for key in map(entry_key, keys) if key in table.index), None
             )
@@ -80,7 +80,7 @@ class KGAttributer(Pipe):
         return self
 
 
-def _entries(doc: Doc) -> Iterator[tuple[Span, list[str]]]:
+def _entries(doc: Doc, openings: Set[str]) -> Iterator[tuple[Span, list[str]]]:
     """Each stretch that could be an entry, with its spellings from the most to the least likely."""
     tokens = list(doc)
     for i, first in enumerate(tokens):
@@ -90,6 +90,9 @@ def _entries(doc: Doc) -> Iterator[tuple[Span, list[str]]]:
             continue
         inner = first.whitespace_
         for last in tokens[i + 1 : i + MAX_ENTRY_TOKENS]:
+            starts = first.text + inner, first.lemma_ + inner
+            if inner[-1:].isspace() and openings.isdisjoint(map(entry_key, starts)):
+                break
             if not last.is_space and {first.pos_, last.pos_} & _CONTENT_WORDS:
                 ends = [
                     (first.text, last.text),

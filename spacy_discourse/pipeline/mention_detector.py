@@ -13,9 +13,9 @@ from ..annotations.record import Record
 from ..models.head import Arrays, Head, Tensors, hash_features
 from ..models.mentions import mention_loss
 from ..scoring.spans import score_mentions
-from .head_pipe import HeadPipe, covering_span, word_indices
+from .head_pipe import HeadPipe, covering_span
 from .requirements import TREES
-from .syntax import sentence_numbers
+from .syntax import sentence_numbers, word_indices
 
 
 class MentionDetector(HeadPipe):
@@ -38,8 +38,8 @@ class MentionDetector(HeadPipe):
 
     def _ask(self, doc: Doc) -> tuple[Arrays, numpy.ndarray]:
         """Every run of words in a sentence; the question holds their token offsets."""
-        words = numpy.array(word_indices(doc))
-        tokens = [doc[i] for i in words]
+        words = word_indices(doc)
+        tokens = [doc[i] for i in words.tolist()]
         sentences = numpy.array(sentence_numbers(tokens))
         room = numpy.searchsorted(sentences, sentences, side="right") - numpy.arange(len(words))
         first, extra = numpy.nonzero(numpy.arange(self.max_length) < room[:, None])

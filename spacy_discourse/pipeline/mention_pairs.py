@@ -7,8 +7,8 @@ import numpy
 from spacy.tokens import Span, Token
 
 from ..models.head import Arrays, hash_features
-from .head_pipe import span_inputs, word_indices
-from .syntax import connective, sentence_numbers
+from .head_pipe import span_inputs
+from .syntax import connective, sentence_numbers, word_indices
 
 PAIR_FEATURES = 6
 # A text's first mentions often name its topic, and stay available throughout.
@@ -23,7 +23,7 @@ def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
     inputs = span_inputs(mentions)
     head_tokens = [mentions[0].doc[i] for i in inputs["tokens"][:, 1]]
     # Counted in words, so that a line break inside a mention changes nothing.
-    words = numpy.array(word_indices(mentions[0].doc))
+    words = word_indices(mentions[0].doc)
     tokens = numpy.searchsorted(words, inputs["tokens"]).clip(max=len(words) - 1)
     first, _, last = tokens.T
     lemmas = _codes([token.lemma_.lower() for token in head_tokens])
@@ -34,11 +34,11 @@ def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
     own, other = numpy.arange(len(mentions))[:, None], candidates.clip(min=0)
     adjacent = first[own] - last[other] <= 2
     pair_features = [
-        numpy.digitize(own - other, _MENTION_STEPS),
-        numpy.digitize(sentences[own] - sentences[other], _SENTENCE_STEPS),
+        _stepped(own - other, _MENTION_STEPS),
+        _stepped(sentences[own] - sentences[other], _SENTENCE_STEPS),
         numpy.where(last[other] >= last[own], 2, adjacent),
         (lemmas[own] == lemmas[other]) + 2 * (texts[own] == texts[other]),
-        numpy.digitize(lemma_repeats[other], _COUNT_STEPS),
+        _stepped(lemma_repeats, _COUNT_STEPS)[other],
         sentences[other].clip(max=2),
     ]
     rows = zip(mentions, head_tokens, lemma_repeats, text_repeats, strict=True)
@@ -47,7 +47,7 @@ def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
         "tokens": tokens,
         "features": hash_features([_mention_features(*row) for row in rows]),
         "candidates": candidates,
-        "pair_features": numpy.stack(pair_features, axis=-1).astype("uint8"),
+        "pair_features": numpy.stack(pair_features, axis=-1, dtype="uint8", casting="unsafe"),
     }
 
 
@@ -57,6 +57,11 @@ def _candidates(count: int, nearest: int) -> numpy.ndarray:
     recent = own - 1 - numpy.arange(min(nearest, count))
     opening = numpy.arange(min(_OPENING_MENTIONS, max(count - nearest, 0)))
     return numpy.hstack([recent.clip(min=-1), numpy.where(opening < own - nearest, opening, -1)])
+
+
+def _stepped(values: numpy.ndarray, steps: list[int]) -> numpy.ndarray:
+    """How many of the steps each value reaches."""
+    return numpy.digitize(numpy.arange(steps[-1] + 1), steps).take(values, mode="clip")
 
 
 def _codes(values: list[str]) -> numpy.ndarray:

@@ -26,8 +26,9 @@ class _Place(NamedTuple):
     kind: str
     sentence: int
     lemma: str
-    # From its head up to the root: each token's index, dependency label and connective.
-    path: list[tuple[int, str, str]]
+    # From its head up to the root: each token's dependency label and connective, and its index.
+    path: list[tuple[str, str]]
+    ancestors: set[int]
 
 
 def linker_inputs(nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> Arrays:
@@ -39,21 +40,26 @@ def linker_inputs(nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> Ar
     heads = [nodes[0].span.doc[i] for i in inputs["tokens"][:, 1]]
     sentences = sentence_numbers(heads)
     places: list[_Place | None] = [
-        _Place(i, node.kind, sentences[i], heads[i].lemma_, _path(heads[i]))
+        _Place(i, node.kind, sentences[i], heads[i].lemma_, *_path(heads[i]))
         for i, node in enumerate(nodes)
     ]
     places.append(None)
     directed = [*pairs, *((b, a) for a, b in pairs)]
     features = [_node_features(node, head) for node, head in zip(nodes, heads, strict=True)]
+    distinct: dict[tuple, int] = {}
+    rows = [
+        distinct.setdefault(_pair_key(places[a], places[b]), len(distinct)) for a, b in directed
+    ]
     return inputs | {
         "features": hash_features(features),
         "pairs": numpy.array(directed),
-        "pair_features": hash_features([_pair_features(places[a], places[b]) for a, b in directed]),
+        "pair_features": hash_features([*map(_pair_features, distinct)])[rows],
     }
 
 
-def _path(token: Token) -> list[tuple[int, str, str]]:
-    return [(step.i, step.dep_, connective(step)) for step in path_to_root(token)]
+def _path(token: Token) -> tuple[list[tuple[str, str]], set[int]]:
+    steps = path_to_root(token)
+    return [(step.dep_, connective(step)) for step in steps], {step.i for step in steps}
 
 
 def _node_features(node: Node, head: Token) -> list[str]:
@@ -66,24 +72,37 @@ def _node_features(node: Node, head: Token) -> list[str]:
     ]
 
 
-def _pair_features(a: _Place | None, b: _Place | None) -> list[str]:
+def _pair_key(a: _Place | None, b: _Place | None) -> tuple:
+    """All that a pair's features depend on. Many pairs share it."""
     if a is None or b is None:
-        return [f"writing={a is None}"] + [""] * 8
-    kinds = f"{a.kind == EVENT},{b.kind == EVENT}"
-    order = a.rank < b.rank
-    apart = min(abs(a.sentence - b.sentence), 4)
-    shared = {step[0] for step in a.path} & {step[0] for step in b.path}
+        return (a is None,)
+    shared = a.ancestors & b.ancestors
     # The steps from each node up to where the two meet, or else up to its own root.
-    up, down = ([s for s in p.path[:-1] if s[0] not in shared] for p in (a, b))
+    up, down = (
+        a.path[: len(a.path) - (len(shared) or 1)],
+        b.path[: len(b.path) - (len(shared) or 1)],
+    )
+    return (
+        (a.kind == EVENT, b.kind == EVENT, a.rank < b.rank, a.lemma == b.lemma, bool(shared)),
+        (min(abs(a.sentence - b.sentence), 4), min(abs(a.rank - b.rank), 12).bit_length()),
+        (min(len(up), 3), up[-1] if up else ("", "")),
+        (min(len(down), 3), down[-1] if down else ("", "")),
+    )
+
+
+def _pair_features(key: tuple) -> list[str]:
+    if len(key) == 1:
+        return [f"writing={key[0]}"] + [""] * 8
+    (*is_event, order, same_lemma, shared), (apart, nodes), (up, a_top), (down, b_top) = key
+    kinds = f"{is_event[0]},{is_event[1]}"
     relation = "direct" if shared and not (up and down) else "joined" if shared else "apart"
     features = [
         f"sentences={apart},{order},{kinds}",
-        f"nodes={min(abs(a.rank - b.rank), 12).bit_length()},{order},{apart > 0}",
-        f"path={min(len(up), 3)},{min(len(down), 3)},{bool(shared)},{kinds}",
-        f"lemma={a.lemma == b.lemma},{apart > 0}",
+        f"nodes={nodes},{order},{apart > 0}",
+        f"path={up},{down},{shared},{kinds}",
+        f"lemma={same_lemma},{apart > 0}",
         f"relation={relation},{order}",
     ]
-    for side, steps in (("a", up), ("b", down)):
-        _, dep, word = steps[-1] if steps else (0, "", "")
-        features += [f"{side}.dep={dep},{relation}", f"{side}.word={word},{bool(shared)}"]
+    for side, (dep, word) in (("a", a_top), ("b", b_top)):
+        features += [f"{side}.dep={dep},{relation}", f"{side}.word={word},{shared}"]
     return features

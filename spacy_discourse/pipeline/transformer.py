@@ -1,14 +1,21 @@
 """The shared transformer: the stock component, plus a backbone that may travel with it."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 from spacy_transformers import Transformer
+from spacy_transformers.pipeline_component import install_extensions
 from thinc.api import Optimizer
+
+from ..errors import DiscourseError
+from ..models.transformer import BackboneShim, begin_encoding
 
 BUNDLE = "backbone"
 _SAMPLE_SIZE = 40
@@ -18,6 +25,32 @@ class AdaptedTransformer(Transformer):
     """Loads the backbone from a folder named `backbone` beside its weights, if there is one."""
 
     _bundle: Path | None = None
+
+    @property
+    def precision(self) -> str:
+        return self.model.shims[0].precision  # type: ignore[attr-defined]
+
+    @precision.setter
+    def precision(self, value: str) -> None:
+        if value not in ("fp32", "int8"):
+            raise DiscourseError(f"{self.name}'s precision is 'fp32' or 'int8', not {value!r}.")
+        self.model.shims[0].precision = value  # type: ignore[attr-defined]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """In int8, one batch is encoded while the components after this one work on the last."""
+        shim: Any = self.model.shims[0]
+        if not (isinstance(shim, BackboneShim) and shim.runs_in_int8):
+            yield from super().pipe(stream, batch_size=batch_size)
+            return
+        install_extensions()
+        ready: list[tuple[Doc, Callable[[], Any]]] = []
+        batches: Iterable[list[Doc]] = chain(minibatch(stream, batch_size), [[]])
+        for batch in batches:
+            started = [(doc, begin_encoding(shim, [doc], is_train=False)) for doc in batch]
+            for doc, finish in ready:
+                self.set_annotations([doc], finish()[0] if len(doc) else self.predict([doc]))
+                yield doc
+            ready = started
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
