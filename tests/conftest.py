@@ -5,8 +5,13 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 
 from spacy_discourse.cli import loading, main
+
+# Two test processes share the machine.
+torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
@@ -51,7 +56,6 @@ def assets():
 @pytest.fixture(scope="session")
 def tiny_backbone(tmp_path_factory):
     """A real RoBERTa, with two small layers of random weights."""
-    import torch
     from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
     folder = tmp_path_factory.mktemp("backbone")

@@ -40,8 +40,9 @@ def test_the_table_ends_with_the_timeline(cli):
         TABLE.replace("\n", "\r\n").encode("cp1252"),
         ("sep=;\n" + TABLE.replace(",", ";")).encode(),
         TABLE.replace(",", "\t").encode(),
-        ("Flood reports,,\n,,\n" + TABLE.replace("\nmill", "\n,,\n\nmill")).encode(),
+        ("Text,,\n,,\n" + TABLE.replace("\nmill", "\n,,\n\nmill")).encode(),
         TABLE.replace("id,text,date", '"ID", "Text" ,Date').encode(),
+        TABLE.replace(",", ", ").encode(),
         TABLE.replace("2024-03-22", "22/03/2024").encode(),
         TABLE.replace("2024-03-22", '"Fri, 22 Mar 2024"').encode(),
         TABLE.replace("2024-03-22", "3/22/24 0:00").encode(),
@@ -95,7 +96,9 @@ def test_bad_records_are_reported_and_the_rest_goes_on(cli):
         ("text\nBo left, and Ana came.", "line 2: 2 cells under 1 headings"),
         ('text\n"Bo left.\nAna came.\n', "line 2: bad quoting"),
         ("text,date\nBo left.,45373", "line 2: '45373' is not a full date"),
-        ("text\n\0", "not plain text"),
+        ("\0text", "not plain text"),
+        ("text\n", "holds no record"),
+        ("text,date\nBo left.,24-03-04", "could start with its year"),
     ],
 )
 def test_a_bad_table_names_its_cause(cli, content, message):
@@ -127,9 +130,25 @@ def test_a_folder_gives_a_file_for_each_text(cli):
     assert sorted(x.name for x in Path("pages").iterdir()) == ["a-2.html", "a.html", "escape.html"]
     assert "folder" in cli("annotate in --format html", status=1).err
     assert "is an input" in cli("annotate in/b.jsonl -o in/b.jsonl", status=1).err
-    for _ in range(2):
-        cli("annotate in -o in/all.jsonl")
-        assert len(read_jsonl("in/all.jsonl")) == 3
+    assert "is an input" in cli("annotate in -o in/b.jsonl", status=1).err
+    cli("annotate in -o in/all.jsonl")
+    assert len(read_jsonl("in/all.jsonl")) == 3
+    assert "--format" in cli("annotate in -o all.xlsx", status=1).err
+
+
+def test_quotes_in_an_unquoted_tsv_swallow_no_row(cli):
+    texts = ['"Stop," he said.', '"Go on', "Bo left.", 'She is 5 ft 2"']
+    Path("a.tsv").write_text("id\ttext\n" + "".join(f"{i}\t{x}\n" for i, x in enumerate(texts)))
+    cli("annotate a.tsv -o out.jsonl")
+    assert [record.text for record in read_jsonl("out.jsonl")] == texts
+
+
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
+def test_a_stray_byte_spoils_nothing_else(cli):
+    lines = [b'{"text": "caf\xc3\xa9 \x93a\x94"}', b'{"text": "\0"}', b'{"text": "Bo left."}']
+    Path("a.jsonl").write_bytes(b"\n".join(lines))
+    assert "line 2" in cli("annotate a.jsonl -o out.jsonl", status=1).err
+    assert [record.text for record in read_jsonl("out.jsonl")] == ["café “a”", "Bo left."]
 
 
 def test_a_docbin_holds_every_text_with_its_id(cli):

@@ -8,7 +8,7 @@ import typer
 from ..errors import DiscourseError
 from . import annotate, corpora, workflow
 
-_TRAINING_EXTRAS = {"gensim", "nltk", "wn"}
+_EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parquet", "ray": "ray"}
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(annotate.annotate)
@@ -20,6 +20,7 @@ app.command()(workflow.embed)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     workflow.train
 )
+app.command()(workflow.distil)
 app.command()(workflow.assemble)
 app.command()(workflow.package)
 
@@ -31,6 +32,7 @@ def main() -> None:
     except (DiscourseError, OSError) as error:
         sys.exit(f"Error: {error}")
     except ModuleNotFoundError as error:
-        if error.name not in _TRAINING_EXTRAS:
+        if error.name not in _EXTRAS:
             raise
-        sys.exit(f'Error: this needs {error.name}. In the repository, run: pip install ".[train]"')
+        command = f'pip install ".[{_EXTRAS[error.name]}]"'
+        sys.exit(f"Error: this needs {error.name}. In the repository, run: {command}")

@@ -1,21 +1,20 @@
 """The command for people with texts."""
 
-import codecs
+import json
 import sys
-from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
-from tqdm import tqdm
 from typer import Argument, Exit, Option
 
-from ..errors import DiscourseError, FormatError
+from ..errors import DiscourseError
 from .choices import Format, InputFormat, Status
 
 
 def annotate(
     inputs: Annotated[
-        list[Path], Argument(help="Text, JSONL or CSV files, folders, or - for standard input.")
+        list[Path], Argument(help="Text, JSONL, CSV or Parquet; folders; - for standard input.")
     ],
     output: Annotated[
         Path | None,
@@ -38,43 +37,59 @@ def annotate(
     encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
     pipeline: Annotated[str, Option(help="An installed pipeline, or a folder.")] = "en_discourse",
     backbone: Annotated[str | None, Option(help="A folder that holds the backbone.")] = None,
+    gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
+    ray: Annotated[bool, Option("--ray", help="Run on a local Ray.")] = False,
+    ray_address: Annotated[str | None, Option(help="Run on this Ray cluster.")] = None,
+    actors: Annotated[int | None, Option(min=1, help="On Ray; by default, one a core.")] = None,
 ) -> None:
     """Find what happened and when, in texts of up to 1,000,000 characters."""
-    from ..display.text import printable
-    from ..formats.sources import KINDS, SourceReader
+    from ..formats.sources import KINDS, STDIN, SourceReader
     from ..formats.text_tables import Fields
     from ..formats.written_dates import read_date
-    from .outputs import SUFFIXES, Output
-    from .worker import Worker
+    from .outputs import SUFFIXES, open_output
+    from .run import Run
+    from .worker import Worker, batches
 
     _check(inputs, output, encoding)
-    kind = kind or SUFFIXES.get(output.suffix.lower() if output else "", Format.table)
+    kind = kind or SUFFIXES.get(output.suffix.lower() if output else ".txt")
+    if kind is None:
+        raise DiscourseError(f"The suffix of {output} names no format. Give --format.")
     fields = Fields(text_field, date_field, id_field)
     default_date = None if dct is None else read_date(dct, day_first)
     reader = SourceReader(fields, input_format, encoding, default_date, day_first)
     first_kind = input_format or KINDS.get(inputs[0].suffix.lower(), InputFormat.text)
     is_single = len(inputs) == 1 and first_kind == InputFormat.text and not inputs[0].is_dir()
-    worker = Worker(pipeline, backbone, day_first, kind, [*(include or ())], titled=not is_single)
-    failures = 0
+    statuses = [str(status) for status in include or ()]
+    worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, titled=not is_single)
+    if kind == Format.parquet:
+        import_module("pyarrow")  # Missing it at the end would waste the run.
+    settings = json.dumps([pipeline, day_first, kind, sorted(statuses)])
+    sink = open_output(kind, output, settings, is_single=is_single)
     # A bar would garble results that go to the same terminal.
     is_quiet = is_single or (output is None and sys.stdout.isatty())
-    with closing(Output(kind, output, is_single=is_single)) as sink:
-        for text in tqdm(reader.read(inputs, skip=output), unit=" texts", disable=is_quiet or None):
-            result = text if isinstance(text, FormatError) else worker.annotate(text)
-            if isinstance(result, FormatError):
-                failures += 1
-                tqdm.write(f"Error: {printable(str(result))}", file=sys.stderr)
-            elif not isinstance(text, FormatError):
-                sink.write(text.id, result)
-    if failures:
+    with Run(sink, is_quiet=is_quiet) as run:
+        texts = run.to_do(reader.read(inputs, skip=output))
+        if ray or ray_address:
+            from .on_ray import annotate_on_ray
+
+            run.write(annotate_on_ray(worker, texts, ray_address, actors))
+        else:
+            # Whoever writes to a pipe may be waiting for each answer.
+            groups = batches(texts, 1) if STDIN in inputs else batches(texts)
+            run.write(result for batch in groups for result in worker.annotate(batch))
+    if run.failures:
         raise Exit(1)
 
 
 def _check(inputs: list[Path], output: Path | None, encoding: str | None) -> None:
-    for path in inputs:
-        if output and output.is_file() and path.is_file() and output.samefile(path):
-            raise DiscourseError(f"{output} is an input. Name another output.")
+    from ..formats.sources import reads_from
+    from .progress import progress_path
+
+    # What an unfinished run wrote into an input folder is ours.
+    is_theirs = output and output.is_file() and not progress_path(output).exists()
+    if output and is_theirs and any(reads_from(path, output) for path in inputs):
+        raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
     try:
-        codecs.lookup(encoding or "utf-8")
+        "a".encode(encoding or "utf-8")
     except LookupError:
-        raise DiscourseError(f"{encoding!r} is not the name of an encoding.") from None
+        raise DiscourseError(f"{encoding!r} is not the name of a text encoding.") from None

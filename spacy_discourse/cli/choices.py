@@ -8,6 +8,7 @@ class Format(StrEnum):
     timeline = auto()
     jsonl = auto()
     csv = auto()
+    parquet = auto()
     timeml = auto()
     docbin = auto()
     html = auto()
@@ -17,6 +18,7 @@ class InputFormat(StrEnum):
     text = auto()
     jsonl = auto()
     csv = auto()
+    parquet = auto()
 
 
 class Status(StrEnum):

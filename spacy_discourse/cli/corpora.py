@@ -46,11 +46,18 @@ def evaluate(
     corpus: Annotated[Path, Argument(help="JSONL, a folder of it, or a folder from prepare.")],
     split: Annotated[str, Option(help="Which part of a prepared folder.")] = "test",
     output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
+    precision: Annotated[str | None, Option(help="fp32 or int8, in place of its own.")] = None,
+    gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
 ) -> None:
     """Score a pipeline on labelled texts."""
     from ..evaluation.report import make_report
 
-    report = make_report(loading.load_pipeline(pipeline), corpus, split)
+    if corpus.suffix.lower() in (".tml", ".xml", ".conllu", ".tsv"):
+        raise DiscourseError(f"{corpus} is not JSONL. Run the convert command on it first.")
+    nlp = loading.load_pipeline(pipeline, None, gpu_id)
+    if precision is not None:
+        nlp.get_pipe("transformer").precision = precision  # type: ignore[attr-defined]
+    report = make_report(nlp, corpus, split)
     print(report)
     if output is not None:
         output.parent.mkdir(parents=True, exist_ok=True)

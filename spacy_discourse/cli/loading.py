@@ -8,12 +8,18 @@ from spacy.language import Language
 from ..errors import DiscourseError
 
 
-def load_pipeline(name: str, backbone: str | None = None) -> Language:
+def load_pipeline(name: str, backbone: str | None = None, gpu_id: int = -1) -> Language:
     if not spacy.util.is_package(name) and not Path(name, "config.cfg").exists():
+        ours = name if name.startswith("en_discourse") else "en_discourse"
         raise DiscourseError(
             f"{name!r} is neither an installed pipeline nor a pipeline's folder. "
-            "To install en_discourse, run this in the repository: "
-            "pip install . ./pipelines/en_discourse"
+            "To install one of ours, run this in the repository: "
+            f"pip install . ./pipelines/{ours}"
         )
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except ValueError as error:
+            raise DiscourseError(f"Cannot use GPU {gpu_id}: {error}") from None
     overrides = {"components.transformer.model.name": backbone} if backbone else {}
     return spacy.load(name, config=overrides)

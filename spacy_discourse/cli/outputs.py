@@ -1,25 +1,26 @@
-"""Where `annotate` puts each Doc: one stream, a file for each, or a DocBin."""
+"""Where `annotate` puts its results: standard output, one file, or a file for each text."""
 
 import codecs
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import DocBin
 
-from ..annotations.gold import to_record
-from ..display.page import render
-from ..display.text import printable, render_text, render_timeline
 from ..errors import DiscourseError
-from ..formats.exports import COLUMNS, csv_lines, full_record
-from ..formats.timeml_writer import to_timeml
-from ..temporal.timeline import Timeline
+from ..formats.exports import COLUMNS, csv_lines
+from ..formats.sources import Text
 from .choices import Format
+from .progress import Progress, progress_path
 
 SUFFIXES = {
+    ".txt": Format.table,
     ".jsonl": Format.jsonl,
+    ".parquet": Format.parquet,
     ".csv": Format.csv,
     ".tml": Format.timeml,
     ".xml": Format.timeml,
@@ -28,83 +29,135 @@ SUFFIXES = {
     ".htm": Format.html,
 }
 _ONE_A_FILE = {Format.timeml: ".tml", Format.html: ".html"}
-
-
-def serialize(doc: Doc, name: str, kind: Format, include: Sequence[str], *, titled: bool) -> bytes:
-    """One document's share of the output."""
-    if kind == Format.docbin:
-        doc.user_data["id"] = name
-        return DocBin(docs=[doc], store_user_data=True).to_bytes()
-    if kind == Format.timeml:
-        return to_timeml(to_record(doc).model_copy(update={"id": name})).encode()
-    if kind == Format.html:
-        return render(doc, title=name).encode()
-    timeline = Timeline(doc).including("actual", *include)
-    if kind == Format.jsonl:
-        return full_record(doc, name, timeline).model_dump_json(exclude_none=True).encode() + b"\n"
-    if kind == Format.csv:
-        rows = [row | {"source": name} for row in timeline.to_records()]
-        return csv_lines([row[column] for column in COLUMNS] for row in rows).encode()
-    text = render_text(doc, timeline) if kind == Format.table else render_timeline(timeline)
-    return (f"== {printable(name)}\n{text}\n\n" if titled else f"{text}\n").encode()
+# Nothing can be appended to these, so their parts wait in another file until the end.
+_STAGED = (Format.docbin, Format.parquet)
 
 
 class Output:
+    """Standard output, and what the other outputs have in common."""
+
+    progress: Progress | None = None
+
+    def __init__(self, kind: Format) -> None:
+        self._kind = kind
+        self._header = csv_lines([COLUMNS]).encode() if kind == Format.csv else b""
+
+    def has(self, text: Text) -> bool:
+        return self.progress is not None and self.progress.has(text)
+
+    def write(self, name: str, digest: str, data: bytes) -> None:
+        if self._kind in (Format.table, Format.timeline):
+            data = data.decode().encode(sys.stdout.encoding, "replace")
+        sys.stdout.buffer.write(self._header + data)
+        sys.stdout.buffer.flush()
+        self._header = b""
+
+    def end(self) -> None:
+        """After the last text."""
+        if self.progress is not None:
+            self.progress.end()
+
+
+class _File(Output):
     """Touches no file until there is something to write, so a failed run destroys nothing."""
 
-    def __init__(self, kind: Format, path: Path | None, *, is_single: bool) -> None:
-        self._kind, self._path = kind, path
+    def __init__(self, kind: Format, path: Path, settings: str | None) -> None:
+        super().__init__(kind)
+        self._path = path
+        self._stream = path.with_name(f".{path.name}.parts") if kind in _STAGED else path
         self._file: BinaryIO | None = None
-        self._bin = DocBin(store_user_data=True)
-        self._names: set[str] = set()
-        is_file = path is not None and path.suffix.lower() in SUFFIXES and not path.is_dir()
-        self._is_folder = kind in _ONE_A_FILE and path is not None and not is_file
-        if kind in _ONE_A_FILE and not (self._is_folder or is_single):
-            raise DiscourseError(f"{kind} holds one text a file. Name a folder with --output.")
-        if kind == Format.docbin and path is None:
-            raise DiscourseError("A DocBin is binary. Name its file with --output.")
-        if path is not None and path.is_dir() and not self._is_folder:
-            raise DiscourseError(f"{path} is a folder, and {kind} goes to one file.")
+        self._ends = [0]
+        if settings is not None and (path.is_file() or not path.exists()):
+            with self._stream.open("rb") if self._stream.exists() else BytesIO() as file:
+                self.progress = Progress(
+                    progress_path(path), settings, lambda end: file.read(end - file.tell())
+                )
+            self._ends += [int(entry.place) for entry in self.progress.finished]
 
-    def write(self, name: str, data: bytes) -> None:
-        if self._is_folder and self._path is not None:
-            self._path.mkdir(parents=True, exist_ok=True)
-            (self._path / self._file_name(name)).write_bytes(data)
-            return
+    def write(self, name: str, digest: str, data: bytes) -> None:
+        if self._header and not self._ends[-1]:
+            # Without the mark, Excel reads UTF-8 as Windows-1252.
+            data = codecs.BOM_UTF8 + self._header + data
         file = self._file or self._open()
-        if self._kind == Format.docbin:
-            self._bin.merge(DocBin(store_user_data=True).from_bytes(data))
-            return
-        if self._path is None and self._kind in (Format.table, Format.timeline):
-            data = data.decode().encode(sys.stdout.encoding, "replace")
         file.write(data)
         file.flush()
+        self._ends.append(self._ends[-1] + len(data))
+        if self.progress is not None:
+            self.progress.add(digest, self._ends[-1], data)
 
-    def close(self) -> None:
-        if self._file is not None and self._path is not None:
-            if self._kind == Format.docbin:
-                self._file.write(self._bin.to_bytes())
-            self._file.close()
+    def end(self) -> None:
+        if len(self._ends) > 1:
+            (self._file or self._open()).close()
+            if self._kind in _STAGED:
+                self._join_parts()
+        super().end()
 
     def _open(self) -> BinaryIO:
-        if self._path is None:
-            self._file = sys.stdout.buffer
-        else:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self._path.open("wb")
-        if self._kind == Format.csv:
-            # Without the mark, Excel reads UTF-8 as Windows-1252.
-            mark = codecs.BOM_UTF8 if self._path else b""
-            self._file.write(mark + csv_lines([COLUMNS]).encode())
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = self._stream.open("ab" if self._ends[-1] else "wb")
+        if self._ends[-1]:
+            self._file.truncate(self._ends[-1])
         return self._file
+
+    def _parts(self) -> Iterator[bytes]:
+        with self._stream.open("rb") as file:
+            yield from (file.read(end - start) for start, end in pairwise(self._ends))
+
+    def _join_parts(self) -> None:
+        if self._kind == Format.parquet:
+            from ..formats.parquet import write_parquet
+
+            write_parquet(self._path, self._parts())
+        else:
+            docs = DocBin(store_user_data=True)
+            for part in self._parts():
+                docs.merge(DocBin(store_user_data=True).from_bytes(part))
+            docs.to_disk(self._path)
+        self._stream.unlink()
+
+
+class _Folder(Output):
+    def __init__(self, kind: Format, path: Path, settings: str | None) -> None:
+        super().__init__(kind)
+        self._path = path
+        self._names: set[str] = set()
+        self._counts: dict[str, int] = {}
+        if settings is not None:
+            self.progress = Progress(
+                progress_path(path / "annotate"), settings, lambda x: (path / x).read_bytes()
+            )
+            self._names = {str(entry.place).lower() for entry in self.progress.finished}
+
+    def write(self, name: str, digest: str, data: bytes) -> None:
+        self._path.mkdir(parents=True, exist_ok=True)
+        file_name = self._file_name(name)
+        (self._path / file_name).write_bytes(data)
+        if self.progress is not None:
+            self.progress.add(digest, file_name, data)
 
     def _file_name(self, name: str) -> str:
         """An id is the user's data, so it may neither leave the folder nor overwrite another."""
-        base = re.sub(r"\.(txt|text|md)$", "", re.split(r"[/\\]", name)[-1])
-        stem = re.sub(r"[^\w.-]+", "-", base).strip(".-")[:60] or "text"
-        unique, number = stem, 1
+        base = Path(name).stem if name.lower().endswith((".txt", ".text", ".md")) else name
+        stem = re.sub(r"[^\w.-]+", "-", base)[-60:].strip(".-") or "text"
+        unique = stem + _ONE_A_FILE[self._kind]
         while unique.lower() in self._names:
-            number += 1
-            unique = f"{stem}-{number}"
+            self._counts[stem] = self._counts.get(stem, 1) + 1
+            unique = f"{stem}-{self._counts[stem]}{_ONE_A_FILE[self._kind]}"
         self._names.add(unique.lower())
-        return unique + _ONE_A_FILE[self._kind]
+        return unique
+
+
+def open_output(kind: Format, path: Path | None, settings: str, *, is_single: bool) -> Output:
+    """A run can resume only with the `settings` that it began with."""
+    resumable = None if is_single else settings
+    if kind in _ONE_A_FILE and path and (path.is_dir() or path.suffix.lower() not in SUFFIXES):
+        return _Folder(kind, path, resumable)
+    if kind in _ONE_A_FILE and not is_single:
+        raise DiscourseError(f"{kind} holds one text a file. Name a folder with --output.")
+    if path is None:
+        if kind in _STAGED:
+            raise DiscourseError(f"{kind} is binary. Name its file with --output.")
+        return Output(kind)
+    if path.is_dir():
+        raise DiscourseError(f"{path} is a folder, and {kind} goes to one file.")
+    return _File(kind, path, resumable)

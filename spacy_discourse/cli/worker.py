@@ -1,21 +1,48 @@
-"""Turns one text into its share of the output."""
+"""Turns texts into their shares of the output."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..errors import FormatError
 from ..formats.sources import Text
 from . import loading
 from .choices import Format
-from .outputs import serialize
+from .progress import digest_of
+from .serializing import serialize
+
+_BATCH_CHARACTERS = 100_000
+
+
+class Result(NamedTuple):
+    name: str
+    digest: str
+    data: bytes
+    # Why there is no data.
+    error: str = ""
+
+
+def batches(texts: Iterable[Text], size: int = 64) -> Iterator[list[Text]]:
+    """Large enough to keep the cores busy, and small enough to be done in seconds."""
+    batch: list[Text] = []
+    for text in texts:
+        batch.append(text)
+        if len(batch) == size or sum(len(x.text) for x in batch) > _BATCH_CHARACTERS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 @dataclass
 class Worker:
     pipeline: str
     backbone: str | None
+    gpu_id: int
     day_first: bool | None
     kind: Format
     include: list[str]
@@ -24,17 +51,30 @@ class Worker:
     @cached_property
     def _nlp(self) -> Language:
         """Loaded on first use, so that bad input is refused at once."""
-        nlp = loading.load_pipeline(self.pipeline, self.backbone)
+        nlp = loading.load_pipeline(self.pipeline, self.backbone, self.gpu_id)
         for _, pipe in nlp.pipeline:
             if self.day_first is not None and hasattr(pipe, "day_first"):
                 pipe.day_first = self.day_first
         return nlp
 
-    def annotate(self, text: Text) -> bytes | FormatError:
+    def annotate(self, texts: list[Text]) -> list[Result]:
         nlp = self._nlp
         try:
-            doc = nlp.make_doc(text.text)
-            doc._.dct = text.dct
-            return serialize(nlp(doc), text.id, self.kind, self.include, titled=self.titled)
+            # Words that the vocabulary learns in the zone are forgotten after it.
+            with nlp.memory_zone():
+                docs = nlp.pipe(map(self._make_doc, texts))
+                return [self._result(text, doc) for text, doc in zip(texts, docs, strict=True)]
         except ValueError as error:
-            return FormatError(text.path, text.line, str(error))
+            if len(texts) > 1:
+                return [result for text in texts for result in self.annotate([text])]
+            fault = FormatError(texts[0].path, texts[0].line, str(error))
+            return [Result(texts[0].id, "", b"", str(fault))]
+
+    def _make_doc(self, text: Text) -> Doc:
+        doc = self._nlp.make_doc(text.text)
+        doc._.dct = text.dct
+        return doc
+
+    def _result(self, text: Text, doc: Doc) -> Result:
+        data = serialize(doc, text.id, self.kind, self.include, titled=self.titled)
+        return Result(text.id, digest_of(text), data)

@@ -65,11 +65,26 @@ def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1) 
     print(f"Saved {output}")
 
 
-def assemble(trained: Path, output: Path) -> None:
+def distil(
+    teacher: Annotated[str, Argument(help="An installed pipeline, or a folder.")],
+    corpus: Annotated[Path, Argument(help="JSONL, or a folder of it. Text alone is enough.")],
+    output: Path,
+) -> None:
+    """Copy a corpus, with the teacher's labels for the layers that it lacks."""
+    from ..training import distil
+    from .loading import load_pipeline
+
+    if output.resolve() in (corpus.resolve(), corpus.resolve().parent):
+        raise typer.BadParameter("the output must be another folder than the corpus's")
+    distil.distil(load_pipeline(teacher), corpus, output)
+    print(f"Saved {output}")
+
+
+def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     """Save a trained pipeline for release: with its metadata, and at half size."""
     from ..training import release
 
-    release.assemble(trained, output)
+    release.assemble(trained, output, name)
     print(f"Saved {output}")
 
 

@@ -17,10 +17,20 @@ from .written_dates import read_date
 
 STDIN = Path("-")
 MAX_CHARACTERS = 1_000_000
-KINDS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
+KINDS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".parquet": "parquet",
+}
 _IN_FOLDERS = {*KINDS, ".txt", ".text", ".md", ""}
 # Room for a text of the greatest size in JSON's escapes, and for the fields beside it.
 _MAX_LINE = 16 * MAX_CHARACTERS
+
+# From what stands for each byte that UTF-8 could not read.
+_WINDOWS_1252 = {0xDC00 + x: bytes([x]).decode("cp1252", "replace") for x in range(0x80, 0x100)}
 
 
 class Text(NamedTuple):
@@ -34,7 +44,7 @@ class Text(NamedTuple):
 @dataclass(frozen=True)
 class SourceReader:
     fields: Fields
-    # "text", "jsonl" or "csv"; None goes by the suffix.
+    # "text", "jsonl", "csv" or "parquet"; None goes by the suffix.
     kind: str | None = None
     encoding: str | None = None
     # For the records that have no date of their own.
@@ -46,7 +56,9 @@ class SourceReader:
         for given in paths:
             files = _files_in(given, skip) if given != STDIN and given.is_dir() else [given]
             if not files:
-                yield FormatError(given, None, "the folder holds no .txt, .jsonl or .csv file")
+                yield FormatError(
+                    given, None, "the folder holds no text, JSONL, CSV or Parquet file"
+                )
             for path in files:
                 try:
                     yield from self._read_file(path)
@@ -58,6 +70,11 @@ class SourceReader:
     def _read_file(self, path: Path) -> Iterator[Text | FormatError]:
         name = "standard input" if path == STDIN else path
         kind = self.kind or KINDS.get(path.suffix.lower(), "text")
+        if kind == "parquet":
+            from .parquet import parquet_rows
+
+            yield from self._texts(parquet_rows(path, self.fields), name)
+            return
         with _opened(path, self.encoding) as file:
             if kind == "text":
                 text = file.read(MAX_CHARACTERS + 1)
@@ -65,16 +82,25 @@ class SourceReader:
                 yield Text(str(name), "".join(_repaired([text], name)), self.dct, name)
                 return
             lines = _repaired(_bounded_lines(file, name), name)
-            for row in (jsonl_rows if kind == "jsonl" else csv_rows)(lines, self.fields, name):
-                try:
-                    yield row if isinstance(row, FormatError) else self._text(row, name)
-                except FormatError as error:
-                    yield error
+            rows = (jsonl_rows if kind == "jsonl" else csv_rows)(lines, self.fields, name)
+            yield from self._texts(rows, name)
+
+    def _texts(
+        self, rows: Iterable[Cells | FormatError], name: Path | str
+    ) -> Iterator[Text | FormatError]:
+        row = None
+        for row in rows:
+            try:
+                yield row if isinstance(row, FormatError) else self._text(row, name)
+            except FormatError as error:
+                yield error
+        if row is None:
+            yield FormatError(name, None, "the file holds no record")
 
     def _text(self, row: Cells, name: Path | str) -> Text:
         _check_size(row.text, name, row.line)
         try:
-            row.text.encode()
+            (row.text + row.id).encode()
             dct = read_date(row.date, self.day_first) if row.date.strip() else self.dct
         except UnicodeError:
             raise FormatError(name, row.line, "the text holds half of a surrogate pair") from None
@@ -83,9 +109,19 @@ class SourceReader:
         return Text(row.id or f"{name}:{row.line}", row.text, dct, name, row.line)
 
 
+def reads_from(source: Path, file: Path) -> bool:
+    if source.is_dir():
+        return file.suffix.lower() in _IN_FOLDERS and file.resolve().is_relative_to(
+            source.resolve()
+        )
+    return source.is_file() and source.samefile(file)
+
+
 def _files_in(folder: Path, skip: Path | None) -> list[Path]:
     """`skip` is the output, which may be inside the folder."""
     files = []
+    if skip and folder.resolve().is_relative_to(skip.resolve()):
+        skip = None
     for path in sorted(folder.rglob("*")):
         is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
         if is_hidden or path.is_dir() or (skip and path.resolve().is_relative_to(skip.resolve())):
@@ -93,7 +129,9 @@ def _files_in(folder: Path, skip: Path | None) -> list[Path]:
         if path.suffix.lower() in _IN_FOLDERS:
             files.append(path)
         else:
-            warnings.warn(f"{path}: passed over, as it is not .txt, .jsonl or .csv", stacklevel=2)
+            warnings.warn(
+                f"{path}: passed over, as it is not text, JSONL, CSV or Parquet", stacklevel=2
+            )
     return files
 
 
@@ -117,19 +155,16 @@ def _bounded_lines(file: TextIO, name: Path | str) -> Iterator[str]:
 
 
 def _repaired(lines: Iterable[str], name: Path | str) -> Iterator[str]:
-    """English text that is not UTF-8 is nearly always Windows-1252."""
+    """A byte of English text that is not UTF-8 is nearly always Windows-1252."""
     has_warned = False
-    for line in lines:
-        if "\0" in line or line.startswith(("%PDF-", "{\\rtf")):
+    for number, line in enumerate(lines, start=1):
+        if number == 1 and ("\0" in line or line.startswith(("%PDF-", "{\\rtf"))):
             raise FormatError(name, None, "this is not plain text; if it is, give its --encoding")
-        try:
-            line.encode()
-        except UnicodeEncodeError:
-            line = line.encode(errors="surrogateescape").decode("cp1252")
-            if not has_warned:
-                warnings.warn(f"{name} is not UTF-8, and was read as Windows-1252", stacklevel=2)
+        repaired = line.translate(_WINDOWS_1252)
+        if repaired != line and not has_warned:
+            warnings.warn(f"{name} is not all UTF-8; read the rest as Windows-1252", stacklevel=2)
             has_warned = True
-        yield line
+        yield repaired.removeprefix("\ufeff") if number == 1 else repaired
 
 
 def _check_size(text: str, name: Path | str, line: int | None) -> None:

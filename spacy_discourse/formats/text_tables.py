@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +29,8 @@ class Cells(NamedTuple):
     id: str
 
 
-def _locate(names: Sequence[str], fields: Fields) -> list[int | None]:
+def locate(names: Sequence[str], fields: Fields) -> list[int | None]:
+    """Where the text, the date and the id are among the names."""
     folded = [name.strip().lower() for name in names]
     found = []
     for field, usual in zip(fields, ((), ("dct", "date"), ("id",)), strict=True):
@@ -61,58 +62,80 @@ def _json_cells(number: int, line: str, fields: Fields) -> Cells:
     if not isinstance(record, dict):
         raise ValueError('each line must be one JSON object, such as {"text": "..."}')
     values = list(record.values())
-    text, date, id_ = (None if i is None else values[i] for i in _locate(list(record), fields))
+    found = [None if i is None else values[i] for i in locate(list(record), fields)]
+    return cells_of(number, found, fields)
+
+
+def cells_of(number: int, values: Sequence[object], fields: Fields) -> Cells:
+    text, date, id_ = values
     if not isinstance(text, str):
-        raise ValueError(f"the field {fields.text!r} holds {json.dumps(text)[:30]}, not a text")
+        shown = json.dumps(text, default=repr)[:30]
+        raise ValueError(f"the field {fields.text!r} holds {shown}, not a text")
     return Cells(number, text, *("" if value is None else str(value) for value in (date, id_)))
 
 
 def csv_rows(
     lines: Iterator[str], fields: Fields, name: Path | str
 ) -> Iterator[Cells | FormatError]:
-    """The header is the first line that names the text field, whatever the delimiter."""
     opening = list(islice(lines, _HEADER_SEARCH))
     skipped, delimiter, header = _find_header(opening, fields, name)
     try:
-        columns = _locate(header, fields)
+        columns = locate(header, fields)
     except ValueError as error:
         raise FormatError(name, skipped, str(error)) from None
+    is_spaced = f"{delimiter} " in opening[skipped - 1]
+    for number, row in _split(chain(opening[skipped:], lines), skipped + 1, delimiter, is_spaced):
+        if isinstance(row, str):
+            yield FormatError(name, number, row)
+        elif any(cell.strip() for cell in row[len(header) :]):
+            cause = f"{len(row)} cells under {len(header)} headings"
+            yield FormatError(name, number, f"{cause}; quote a text that holds {delimiter!r}")
+        elif not any(cell.strip() for cell in row) or row == header:
+            continue
+        elif len(row) <= (columns[0] or 0):
+            yield FormatError(name, number, f"the row ends before the column {fields.text!r}")
+        else:
+            text, date, id_ = ("" if i is None or i >= len(row) else row[i] for i in columns)
+            yield Cells(number, text, date, id_.strip())
+
+
+def _split(
+    lines: Iterator[str], number: int, delimiter: str, is_spaced: bool
+) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line, and its cells or what is wrong with it."""
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
-    reader = csv.reader(chain(opening[skipped:], lines), delimiter=delimiter, strict=True)
+    lines, again = tee(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     while True:
-        number = skipped + reader.line_num + 1
+        before, row = reader.line_num, None
         try:
             row = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            last = skipped + reader.line_num
-            yield FormatError(name, number, f"bad quoting in the row up to line {last}: {error}")
-            continue
-        if not any(cell.strip() for cell in row) or row == header:
-            continue
-        text, date, id_ = ("" if i is None or i >= len(row) else row[i] for i in columns)
-        if any(cell.strip() for cell in row[len(header) :]):
-            cause = f"{len(row)} cells under {len(header)} headings"
-            yield FormatError(name, number, f"{cause}; quote a text that holds {delimiter!r}")
-        elif len(row) <= (columns[0] or 0):
-            yield FormatError(name, number, f"the row ends before the column {fields.text!r}")
+            fault = f"bad quoting in the row up to line {number + reader.line_num - 1}: {error}"
+        taken = list(islice(again, reader.line_num - before))
+        has_swallowed = len(taken) > 1 and all("\t" in line for line in taken)
+        # Spreadsheets quote the cells of a TSV, and databases do not.
+        if delimiter == "\t" and (row is None or has_swallowed):
+            for i, line in enumerate(taken, start=number + before):
+                yield i, line.rstrip("\r\n").split("\t")
         else:
-            yield Cells(number, text, date, id_.strip())
+            yield number + before, fault if row is None else row
 
 
 def _find_header(lines: list[str], fields: Fields, name: Path | str) -> tuple[int, str, list[str]]:
-    wanted = fields.text.strip().lower()
-    for number, line in enumerate(lines, start=1):
-        # With one column, only the suffix says that commas are text.
-        for delimiter in ("\t" if str(name).lower().endswith(".tsv") else "") + _DELIMITERS:
-            cells = next(
-                csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []
-            )
-            if wanted in (cell.strip().lower() for cell in cells):
-                return number, delimiter, cells
+    """Of the lines that name the text field, the one with most cells. A title may name it too."""
+    # With one column, only the suffix says that commas are text.
+    delimiters = ("\t" if str(name).lower().endswith(".tsv") else "") + _DELIMITERS
+    options = []
+    for (number, line), delimiter in product(enumerate(lines, start=1), delimiters):
+        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+        if fields.text.strip().lower() in (cell.strip().lower() for cell in cells):
+            options.append((number, delimiter, cells))
+    if options:
+        return max(options, key=lambda option: sum(bool(cell.strip()) for cell in option[2]))
     first = next((line.strip()[:80] for line in lines if line.strip()), None)
     found = "the file is empty" if first is None else f"the file starts {first!r}"
-    raise FormatError(
-        name, None, f"no header has a column {fields.text!r} (see --text-field); {found}"
-    )
+    cause = f"no header has a column {fields.text!r} (see --text-field); {found}"
+    raise FormatError(name, None, cause)

@@ -1,6 +1,7 @@
 """A date of writing, however a table or a mail's header spells it."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 
 from ..annotations.dct import parse_dct
@@ -12,10 +13,12 @@ from ..temporal.timex.values import Unit, period_of
 
 def read_date(text: str, day_first: bool | None) -> date:
     """With `day_first` unknown, a date that reads both ways is an error."""
-    try:
-        return parse_dct(text.strip())
-    except DiscourseError:
-        pass
+    # An ISO week is no one day.
+    if "W" not in text:
+        with suppress(DiscourseError):
+            return parse_dct(text.strip())
+    if day_first is None and re.fullmatch(r"\s*\d\d-\d\d-\d\d\s*", text):
+        raise DiscourseError(f"{text!r} could start with its year; write it like 2024-03-22")
     # Spreadsheets guard cells with an apostrophe, and mail names the zone again in brackets.
     folded = re.sub(r"^'| \(\w+\)$", "", fold(text[:100]))
     found = scan(folded, LOOSE_JOINT)

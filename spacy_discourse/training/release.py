@@ -15,22 +15,22 @@ from ..models.shim import ModuleShim
 from ..pipeline.transformer import BUNDLE
 
 
-def assemble(trained: Path, output: Path) -> None:
+def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     """Save the pipeline with its metadata, and with its PyTorch weights at half size."""
     nlp = spacy.load(trained)
     for shim in _shims(nlp):
         shim.round_to_half()
     release = version("spacy-discourse")
     nlp.meta.update(
-        name="discourse",
+        name=name,
         version=release,
         description="Events, temporal links and bridges in English text",
         license="See the licences of the training data",
         requirements=[f"spacy-discourse>={release}"],
     )
     # Paths on the training machine mean nothing to users.
-    for name in nlp.config["paths"]:
-        nlp.config["paths"][name] = None
+    for path in nlp.config["paths"]:
+        nlp.config["paths"][path] = None
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
 

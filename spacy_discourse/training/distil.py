@@ -1,0 +1,41 @@
+"""Has a large pipeline label what a corpus leaves unlabelled, for a small one to learn from."""
+
+from pathlib import Path
+
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..annotations.gold import to_record
+from ..annotations.record import Record
+from ..formats import read_jsonl, write_jsonl
+from ..temporal.schemes import TIMEML
+from .corpus import corpus_files
+
+_TEMPORAL = ["event_tagger", "timex_normalizer", "temporal_linker"]
+_BRIDGING = ["mention_detector", "bridging_resolver"]
+
+
+def distil(teacher: Language, corpus: Path, output: Path) -> None:
+    """Copy the corpus's files to `output`. The layers that it has stay as they are."""
+    output.mkdir(parents=True, exist_ok=True)
+    for file in corpus_files(corpus):
+        records = tqdm(read_jsonl(file), file.stem, unit="doc")
+        write_jsonl(output / file.name, [_completed(teacher, record) for record in records])
+
+
+def _completed(teacher: Language, record: Record) -> Record:
+    has_events = record.events is not None or record.timexes is not None
+    has_mentions = record.mentions is not None
+    if has_events and has_mentions:
+        return record
+    doc = teacher.make_doc(record.text)
+    doc._.dct = record.dct
+    found = to_record(teacher(doc, disable=_TEMPORAL * has_events + _BRIDGING * has_mentions))
+    if not has_events:
+        record.events, record.timexes, record.tlinks = found.events, found.timexes, found.tlinks
+        # The teacher gives only the links that it is sure of, which says nothing about VAGUE.
+        for link in record.tlinks or ():
+            link.scheme = TIMEML.name
+    if not has_mentions:
+        record.mentions, record.bridges = found.mentions, found.bridges
+    return record
