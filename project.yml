@@ -9,6 +9,8 @@ vars:
   output: "output"
   pipeline: "pipelines/en_discourse"
   results: "docs/results.md"
+  small_pipeline: "pipelines/en_discourse_sm"
+  small_results: "docs/results-sm.md"
   gpu_id: -1
 
 # Archives, because git assets cannot name a commit. `check-assets` unpacks and checks them.
@@ -34,6 +36,7 @@ assets:
 
 workflows:
   train: [check-assets, prepare, embed, train-syntax, train-discourse, assemble]
+  small: [distil, train-small, assemble-small, evaluate-small]
   all: [check-assets, prepare, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 commands:
@@ -91,6 +94,35 @@ commands:
       - *check
       - *prepare
       - "python -m spacy_discourse evaluate '${vars.pipeline}' '${vars.output}/corpus' --output '${vars.results}'"
+
+  - name: distil
+    help: "Have the trained pipeline label the layers that each training text lacks"
+    script:
+      - "python -m spacy_discourse distil '${vars.pipeline}' '${vars.output}/corpus/train' '${vars.output}/distilled'"
+    deps: ["${vars.output}/corpus/train", "${vars.pipeline}/transformer"]
+    outputs: ["${vars.output}/distilled"]
+
+  - name: train-small
+    help: "Train the small pipeline on those labels"
+    script:
+      - >-
+        python -m spacy_discourse train configs/discourse_sm.cfg '${vars.output}/discourse_sm'
+        --paths.train '${vars.output}/distilled' --paths.dev '${vars.output}/corpus/dev'
+        --paths.syntax '${vars.output}/syntax' --paths.table '${vars.output}/wordnet.npz'
+        --gpu-id ${vars.gpu_id}
+    deps: ["configs/discourse_sm.cfg", "${vars.output}/distilled"]
+    outputs: ["${vars.output}/discourse_sm"]
+
+  - name: assemble-small
+    help: "Put its weights in the installable pipeline"
+    script:
+      - "python -m spacy_discourse assemble '${vars.output}/discourse_sm' '${vars.small_pipeline}' --name discourse_sm"
+    deps: ["${vars.output}/discourse_sm"]
+
+  - name: evaluate-small
+    help: "Score it on the test sets"
+    script:
+      - "python -m spacy_discourse evaluate '${vars.small_pipeline}' '${vars.output}/corpus' --output '${vars.small_results}'"
 
   - name: package
     help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"
