@@ -20,7 +20,7 @@ from spacy_discourse.temporal.conflicts import find_conflicts
 from spacy_discourse.temporal.decode import Gains, best_labels, decode
 from spacy_discourse.temporal.schemes import ALLEN, INTERVAL
 
-_NODES = (6, 9, 12)
+_NODES = (6, 8, 10)
 _DOCUMENTS = 10
 
 

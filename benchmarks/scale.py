@@ -1,4 +1,4 @@
-"""Time and memory on one long document, and memory over a long stream of short ones."""
+"""Time and memory on one long document, or with `stream`, memory over many short ones."""
 
 import resource
 import subprocess
@@ -12,20 +12,22 @@ import spacy
 from common import documents, hardware, make_docs, sentences, table
 
 _MB = 10**6
+_SIZES = (10_000, 100_000)
 _STREAMED = 10_000
 
 
 def one_document(pipeline: str, corpus: Path, size: int) -> None:
     """Prints the seconds, and the process's peak memory."""
-    parts, count = [], 0
-    texts = documents(corpus) + documents(corpus, "dev", ["newswire", "gum"])
-    for text, _ in texts + documents(corpus, "train", ["newswire"]):
-        for paragraph in text.split("\n\n"):
-            if count < size:
-                parts.append(paragraph)
-                count += len(paragraph.split())
+    texts = documents(corpus)
+    # Both sizes are made of the same paragraphs, so that only the length differs.
+    paragraphs, count = [], 0
+    for paragraph in (x for text, _ in texts[::3] + texts[1::3] for x in text.split("\n\n")):
+        if count < _SIZES[0]:
+            paragraphs.append(paragraph)
+            count += len(paragraph.split())
+    parts = paragraphs * (size // _SIZES[0])
     nlp = spacy.load(pipeline)
-    nlp(texts[0][0])
+    nlp(" ".join(paragraphs)[:15_000])
     (doc,) = make_docs(nlp, [("\n\n".join(parts), "2024-01-01")])
     start = time.perf_counter()
     nlp(doc)
@@ -40,7 +42,7 @@ def stream(pipeline: str, corpus: Path) -> None:
     docs = nlp.pipe(make_docs(nlp, islice(cycle(texts), _STREAMED)))
     for number, _ in enumerate(docs, start=1):
         if number % (_STREAMED // 10) == 0:
-            print(psutil.Process().memory_info().rss / _MB)
+            print(f"{number} texts: {psutil.Process().memory_info().rss / _MB:.0f} MB")
 
 
 def main(corpus: Path, pipeline: str) -> None:
@@ -49,14 +51,13 @@ def main(corpus: Path, pipeline: str) -> None:
         command = [sys.executable, __file__, str(corpus), pipeline, str(job)]
         return [*map(float, subprocess.check_output(command).split())]
 
-    sizes = {size: measure(size) for size in (10_000, 100_000)}
+    sizes = {size: measure(size) for size in _SIZES}
     rows = [
-        [f"{size:,}", f"{seconds:.1f} s", f"{seconds / sizes[10_000][0]:.1f}", f"{peak:.0f} MB"]
+        [f"{size:,}", f"{seconds:.1f} s", f"{seconds / sizes[_SIZES[0]][0]:.1f}", f"{peak:.0f} MB"]
         for size, (seconds, peak) in sizes.items()
     ]
     print(f"{pipeline} on {hardware()}.\n")
-    print(table(["Words in one document", "Time", "Ratio", "Peak memory"], rows), flush=True)
-    print("\nMB after each 1,000 streamed texts:", *(f"{x:.0f}" for x in measure("stream")))
+    print(table(["Words in one document", "Time", "Ratio", "Peak memory"], rows))
 
 
 if __name__ == "__main__":

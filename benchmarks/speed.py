@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import spacy
@@ -27,7 +26,6 @@ from spacy_discourse.pipeline import temporal_linker
 
 # Each system takes every share of the texts in turn, so that a slow minute hits them all.
 _SHARES = 2
-_LOADS = 3
 _LOAD = """
 import sys, time, spacy, spacy_transformers
 start = time.perf_counter()
@@ -72,8 +70,7 @@ def run(systems: dict[str, spacy.Language], texts: Sequence[Dated]) -> dict[str,
 
 def load_times(name: str) -> list[float]:
     """In a new process that has imported spaCy, with the files in the system's cache."""
-    runs = [subprocess.check_output([sys.executable, "-c", _LOAD, name]) for _ in range(_LOADS)]
-    return [median(column) for column in zip(*(map(float, x.split()) for x in runs), strict=True)]
+    return [*map(float, subprocess.check_output([sys.executable, "-c", _LOAD, name]).split())]
 
 
 def main(corpus: Path) -> None:
@@ -81,7 +78,7 @@ def main(corpus: Path) -> None:
     short = sentences(long, 1000)
     systems = {"Baseline": make_baseline()} | {name: spacy.load(name) for name in PIPELINES}
     for nlp in systems.values():
-        nlp(long[0][0])
+        list(nlp.pipe([long[0][0]]))
     on_long, on_short = run(systems, long), run(systems, short)
     with tempfile.TemporaryDirectory() as folder:
         systems["Baseline"].to_disk(folder)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +23,23 @@ class Int8Encoder:
     def __init__(self, build: Callable[[], bytes], key: str | None) -> None:
         """`key` names the weights in the cache; None keeps the graph off the disk."""
         self._build, self._key = build, key
-        self._running: Any = None
+        self._running: dict[tuple[int, int], Any] = {}
         self._process = os.getpid()
 
-    def map(self, windows: Iterable[numpy.ndarray], threads: int) -> Iterator[numpy.ndarray]:
-        """Each window runs alone, so that no scale depends on another text."""
+    def map(
+        self, windows: Iterable[numpy.ndarray], *, at_once: int, threads_each: int
+    ) -> Iterator[numpy.ndarray]:
+        """Each window is a call of its own, so that no scale depends on another text."""
         if self._process != os.getpid():
             _INHERITED.append(self._running)
-            self._running, self._process = None, os.getpid()
-        if self._running is None:
-            self._running = _open_session(self._graph(), threads), ThreadPoolExecutor(1)
-        session, pool = self._running
+            self._running, self._process = {}, os.getpid()
+        if (at_once, threads_each) not in self._running:
+            session = _open_session(self._graph, threads_each)
+            self._running[at_once, threads_each] = session, ThreadPoolExecutor(at_once)
+        session, pool = self._running[at_once, threads_each]
         return pool.map(lambda rows: session.run(None, {"embedded": rows})[0][0], windows)
 
+    @cached_property
     def _graph(self) -> bytes:
         if self._key is None:
             return self._build()

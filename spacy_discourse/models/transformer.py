@@ -58,7 +58,9 @@ class BackboneShim(ModuleShim):
         is_bert = config.hidden_act == "gelu" and config.model_type in _BERT_LAYERS
         return self.precision == "int8" and is_bert and self.module.mean.device.type == "cpu"
 
-    def encode(self, windows: list[Window], *, is_train: bool) -> Iterable[Tensor]:
+    def encode(
+        self, windows: list[Window], *, is_train: bool, is_streamed: bool
+    ) -> Iterable[Tensor]:
         """In int8 it returns at once, and the work goes on in other threads."""
         if is_train or not self.runs_in_int8:
             return [self.module(window.pieces) for window in windows]
@@ -69,8 +71,10 @@ class BackboneShim(ModuleShim):
             self._int8 = Int8Encoder(self._quantized, key)
         embedded = (self.module.embed(window.pieces).numpy() for window in windows)
         threads = torch.get_num_threads()
+        # A thread for each window does more in all, but a lone window is done sooner with all.
+        at_once = threads if is_streamed or len(windows) > 2 * threads else 1
         with one_thread():
-            outputs = self._int8.map(embedded, threads)
+            outputs = self._int8.map(embedded, at_once=at_once, threads_each=threads // at_once)
         if is_first and self._is_as_saved:
             self.module.unload_frozen(self.source)
         return map(torch.from_numpy, outputs)
@@ -150,14 +154,14 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callab
 
 
 def begin_encoding(
-    shim: BackboneShim, docs: list[Doc], *, is_train: bool
+    shim: BackboneShim, docs: list[Doc], *, is_train: bool, is_streamed: bool = False
 ) -> Callable[[], tuple[FullTransformerBatch, Tensor]]:
     """Returns what waits for the batch, and for the tensor that its gradient flows back through."""
     avoid_forked_threads()
     by_doc = [shim.windows(doc, is_train=is_train) for doc in docs]
     windows = [window for doc_windows in by_doc for window in doc_windows]
     with torch.set_grad_enabled(is_train):
-        encoded = shim.encode(windows, is_train=is_train)
+        encoded = shim.encode(windows, is_train=is_train, is_streamed=is_streamed)
 
     def finish() -> tuple[FullTransformerBatch, Tensor]:
         longest = max(len(window.pieces) for window in windows)

@@ -46,7 +46,10 @@ class AdaptedTransformer(Transformer):
         ready: list[tuple[Doc, Callable[[], Any]]] = []
         batches: Iterable[list[Doc]] = chain(minibatch(stream, batch_size), [[]])
         for batch in batches:
-            started = [(doc, begin_encoding(shim, [doc], is_train=False)) for doc in batch]
+            started = [
+                (doc, begin_encoding(shim, [doc], is_train=False, is_streamed=True))
+                for doc in batch
+            ]
             for doc, finish in ready:
                 self.set_annotations([doc], finish()[0] if len(doc) else self.predict([doc]))
                 yield doc
