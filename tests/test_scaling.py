@@ -111,7 +111,9 @@ def test_an_interrupted_run_resumes(cli, monkeypatch, output):
     for file in (x for x in Path().glob("*out*") if x.is_file()):
         file.write_bytes(file.read_bytes() + b'["half')
     assert "other options" in cli(f"annotate in.jsonl -o {output} --day-first", status=1).err
-    assert "Resuming after 2" in cli(f"annotate in.jsonl -o {output}").err
+    assert "same command" in cli(f"annotate unmounted.jsonl -o {output}", status=1).err
+    glob = "in.jsonl out.jsonl" if output == "out.jsonl" else "in.jsonl"
+    assert "Resuming after 2" in cli(f"annotate {glob} -o {output}").err
     assert seen == ["0", "1", "2", "2", "3"]
     name = output.split()[0]
     assert contents(Path(name)) == contents(Path("whole", name))

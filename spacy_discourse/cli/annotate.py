@@ -63,7 +63,7 @@ def annotate(
     worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, titled=not is_single)
     if kind == Format.parquet:
         import_module("pyarrow")  # Missing it at the end would waste the run.
-    settings = json.dumps([pipeline, day_first, kind, sorted(statuses)])
+    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses)])
     sink = open_output(kind, output, settings, is_single=is_single)
     # A bar would garble results that go to the same terminal.
     is_quiet = is_single or (output is None and sys.stdout.isatty())

@@ -58,6 +58,11 @@ class Progress:
                 finished.append(entry)
         return finished
 
+    @property
+    def unseen(self) -> int:
+        """How many finished texts the input has not shown again."""
+        return self._unseen.total()
+
     def has(self, text: Text) -> bool:
         """Each finished text answers for one text of the input."""
         digest = digest_of(text)
@@ -78,7 +83,7 @@ class Progress:
         if self._file is not None:
             self._file.close()
         self.path.unlink(missing_ok=True)
-        if stale := self._unseen.total():
+        if stale := self.unseen:
             raise DiscourseError(
                 f"The output holds {stale} results from before the interruption whose texts have "
                 "since changed or gone. Run the command again to replace it."

@@ -27,9 +27,11 @@ class Run:
 
     def __exit__(self, kind: type | None, *_: object) -> None:
         self._bar.close()
-        if kind is None:
+        progress = self._output.progress
+        # If finished texts could not be read this time, the run is not over.
+        if kind is None and not (self.failures and progress and progress.unseen):
             self._output.end()
-        elif self._output.progress and self._output.progress.path.exists():
+        elif progress and progress.path.exists():
             print("Stopped. Run the same command to go on from here.", file=sys.stderr)
 
     def to_do(self, items: Iterable[Text | FormatError]) -> Iterator[Text]:

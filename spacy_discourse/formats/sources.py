@@ -60,6 +60,9 @@ class SourceReader:
                     given, None, "the folder holds no text, JSONL, CSV or Parquet file"
                 )
             for path in files:
+                # When a run resumes, the shell's "*.jsonl" takes in its output too.
+                if skip and path.resolve() == skip.resolve():
+                    continue
                 try:
                     yield from self._read_file(path)
                 except FormatError as error:
@@ -68,7 +71,8 @@ class SourceReader:
                     yield FormatError(path, None, getattr(error, "strerror", None) or str(error))
 
     def _read_file(self, path: Path) -> Iterator[Text | FormatError]:
-        name = "standard input" if path == STDIN else path
+        # A file's name need not be valid Unicode, and an id must.
+        name = "standard input" if path == STDIN else str(path).encode(errors="replace").decode()
         kind = self.kind or KINDS.get(path.suffix.lower(), "text")
         if kind == "parquet":
             from .parquet import parquet_rows

@@ -83,7 +83,7 @@ class BackboneShim(ModuleShim):
         from .quantize import SAMPLE_TEXT, quantize_layers
 
         encoder = self.module.encoder
-        sample = self.tokenizer(SAMPLE_TEXT, truncation=True, max_length=self._max_pieces)
+        sample = self.tokenizer(SAMPLE_TEXT, verbose=False)
         return quantize_layers(
             encoder.encoder.layer,
             self.module.embed(tuple(sample["input_ids"])),
