@@ -3,7 +3,7 @@
 import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 
 from spacy.language import Language
@@ -37,9 +37,12 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     """`corpus` is JSONL or a folder of it, or else a prepared folder that holds `split`."""
     is_prepared = (corpus / "train").is_dir()
     scored = corpus / split if is_prepared else corpus
-    majority = majority_labels(read_folder(corpus / "train" if is_prepared else corpus))
-    if not read_folder(scored):
+    golds = {file: read_jsonl(file) for file in corpus_files(scored)}
+    if not any(golds.values()):
         raise DiscourseError(f"{scored} holds no document.")
+    majority = majority_labels(
+        read_folder(corpus / "train") if is_prepared else chain(*golds.values())
+    )
     data = f"the {split} sets" if is_prepared else f"`{corpus.name}`"
     sections = [
         "# Results",
@@ -50,8 +53,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     ]
     decoded: list[Record] = []
     undecoded: list[Record] = []
-    for file in corpus_files(scored):
-        trials = [Trial(nlp, gold) for gold in tqdm(read_jsonl(file), file.stem, unit="doc")]
+    for file, records in golds.items():
+        trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
         rows = [
             [name, *map(_percent, values)]
             for name, *values in [*figures(trials, majority), *_syntax(nlp, file)]

@@ -1,4 +1,4 @@
-"""Lends PyTorch's matrix product to Thinc's own layers. On some CPUs it is four times BLIS's."""
+"""Lends PyTorch's matrix product to Thinc's own layers. On some CPUs it outruns BLIS's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -127,17 +127,19 @@ class EventTagger(HeadPipe):
 
     def _given(self, doc: Doc) -> tuple[list[Span], list[Span]]:
         """The events and times that must stay: the pinned ones, and with `keep_spans` all."""
-        groups = [
+        known_events, known_times = (
             {store.offsets(span): span for span in store.spans_of(doc, group)}
             for group in (store.EVENTS, store.TIMEXES)
-        ]
-        events, timexes = (dict(group) if self.keep_spans else {} for group in groups)
+        )
+        events, timexes = (dict(known_events), dict(known_times)) if self.keep_spans else ({}, {})
         for pin, span in ((x, end) for x in get_pins(doc) for end in ends_of(x)):
             at = store.offsets(span)
-            is_time = at in groups[1] or (
-                at not in groups[0] and is_time_expression(span, is_dated=isinstance(pin, DatePin))
+            is_time = at in known_times or (
+                at not in known_events
+                and is_time_expression(span, is_dated=isinstance(pin, DatePin))
             )
-            (timexes if is_time else events).setdefault(at, groups[is_time].get(at, span))
+            kept, known = (timexes, known_times) if is_time else (events, known_events)
+            kept.setdefault(at, known.get(at, span))
         return list(events.values()), list(timexes.values())
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def decode(
         return links
     if max_conflicts is None:
         max_conflicts = 4000 + len(gains)
-    program = _Program(gains, Packing(max_nodes=max_nodes, max_rows=max_conflicts))
+    program = _Program(gains, links, Packing(max_nodes=max_nodes, max_rows=max_conflicts))
     is_best = True
     for _ in range(max_rounds):
         if conflicts:
@@ -74,9 +74,8 @@ def decode(
 class _Program:
     """Holds only the pairs that some conflict has named. The others keep their best label."""
 
-    def __init__(self, gains: Gains, packing: Packing) -> None:
-        self._gains, self._packing = gains, packing
-        self._alone = best_labels(gains)
+    def __init__(self, gains: Gains, alone: dict[Pair, str], packing: Packing) -> None:
+        self._gains, self._alone, self._packing = gains, alone, packing
         self.rank = {pair: i for i, pair in enumerate(gains)}
         self._options: list[tuple[Pair, str]] = []
         self._columns: dict[Pair, dict[str, int]] = {}
