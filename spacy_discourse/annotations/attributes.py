@@ -31,6 +31,8 @@ def get_timex(span: Span) -> Timex | None:
         found.get("value"),
         datetime.fromisoformat(start) if start else None,
         datetime.fromisoformat(end) if end else None,
+        found.get("anchor"),
+        found.get("offset"),
     )
 
 
@@ -54,7 +56,7 @@ def fill_timex(span: Span, timex: Timex, *, overrule: bool) -> None:
 
 def _pack_timex(timex: Timex) -> dict[str, Any]:
     start, end = (moment and moment.isoformat() for moment in (timex.start, timex.end))
-    return {"value": timex.value, "start": start, "end": end}
+    return asdict(timex) | {"start": start, "end": end}
 
 
 def stored(span: Span, group: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from ..errors import DiscourseError
 from . import store
 
 
-def parse_dct(value: date | str) -> date:
+def parse_dct(value: date | str, what: str = "the date of writing") -> date:
     """A date, or a datetime where a time of day is given."""
     if isinstance(value, date):
         return value
@@ -18,7 +18,7 @@ def parse_dct(value: date | str) -> date:
         except (TypeError, ValueError):
             continue
     raise DiscourseError(
-        f"the date of writing must be a date, a datetime or an ISO string such as "
+        f"{what} must be a date, a datetime or an ISO string such as "
         f"'2024-03-22' or '2024-03-22T09:30', not {value!r}"
     )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from . import attributes, dct, links, pins, vectors
+from . import anchors, attributes, dct, links, pins, vectors
 
 
 def _get_timeline(doc: Doc) -> Any:
@@ -16,6 +16,7 @@ def _get_timeline(doc: Doc) -> Any:
 
 def register_extensions() -> None:
     Doc.set_extension("dct", getter=dct.get_dct, setter=dct.set_dct, force=True)
+    Doc.set_extension("anchors", getter=anchors.get_anchors, setter=anchors.set_anchors, force=True)
     Doc.set_extension("tlinks", getter=links.get_tlinks, setter=links.set_tlinks, force=True)
     Doc.set_extension("bridges", getter=links.get_bridges, setter=links.set_bridges, force=True)
     Doc.set_extension("pins", getter=pins.get_pins, setter=pins.set_pins, force=True)

@@ -4,12 +4,33 @@ from spacy.tokens import Doc, Span
 
 from . import attributes, store
 from .links import get_bridges, get_tlinks
-from .record import DCT, BridgeRecord, EventRecord, LinkRecord, MentionRecord, Record, TimexRecord
+from .record import (
+    DCT,
+    BridgeRecord,
+    EventRecord,
+    Extent,
+    LinkRecord,
+    MentionRecord,
+    Record,
+    TimexRecord,
+)
 
 
 def attach_gold(doc: Doc, record: Record) -> None:
     """Keep a record on a reference Doc, since it says more than the extensions can."""
     store.write(doc, "gold", record.model_dump_json(exclude={"tokens"}))
+
+
+def give_spans(doc: Doc, record: Record) -> None:
+    """Set the span groups that the record has, with their labels and no other attribute."""
+    for group in (store.EVENTS, store.TIMEXES, store.MENTIONS):
+        if (items := getattr(record, group)) is not None:
+            spans = [covering_span(doc, item, item.label or "") for item in items]
+            doc.spans[group] = [span for span in spans if span is not None]
+
+
+def covering_span(doc: Doc, extent: Extent, label: str = "") -> Span | None:
+    return doc.char_span(extent.start, extent.end, label=label, alignment_mode="expand") or None
 
 
 def gold_of(doc: Doc) -> Record:
@@ -19,8 +40,8 @@ def gold_of(doc: Doc) -> Record:
 
 def to_record(doc: Doc) -> Record:
     """A Doc's annotations. A layer that nothing has set is left out."""
-    dct = store.read(doc, "dct")
-    record = Record(text=doc.text, dct=dct)
+    dct, anchors = store.read(doc, "dct"), store.read(doc, "anchors")
+    record = Record(text=doc.text, dct=dct, anchors=anchors or None)
     _add_temporal(record, doc)
     _add_bridging(record, doc)
     return record
@@ -40,6 +61,8 @@ def _timex(span: Span, name: str) -> TimexRecord:
         value=found.get("value"),
         earliest=earliest,
         latest=latest,
+        anchor=found.get("anchor"),
+        offset=found.get("offset"),
     )
 
 

@@ -44,6 +44,10 @@ class EventRecord(SpanRecord):
     aspect: str | None = None
     negated: bool | None = None
     actual: bool | None = None
+    modality: str | None = None
+    experiencer: str | None = None
+    form: str | None = None
+    lexical_aspect: str | None = None
     pos: str | None = None
     instances: list[str] | None = None
 
@@ -53,6 +57,8 @@ class TimexRecord(SpanRecord):
     value: str | None = None
     earliest: str | None = None
     latest: str | None = None
+    anchor: str | None = None
+    offset: str | None = None
 
 
 class DateRecord(Extent):
@@ -105,6 +111,7 @@ class Record(_Strict):
     id: str = ""
     text: str
     dct: str | None = None
+    anchors: dict[str, str] | None = None
     tokens: list[TokenRecord] | None = None
     events: list[EventRecord] | None = None
     timexes: list[TimexRecord] | None = None

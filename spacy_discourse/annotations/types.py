@@ -16,6 +16,14 @@ class Event:
     negated: bool = False
     actual: bool = True
     doc_time: str | None = None
+    # ACTUAL, HEDGED, HYPOTHETICAL or GENERIC.
+    modality: str | None = None
+    # "patient", "family" or "other".
+    experiencer: str | None = None
+    # "verbal" or "nominal".
+    form: str | None = None
+    # "state", "activity", "accomplishment" or "achievement".
+    lexical_aspect: str | None = None
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,9 @@ class Timex:
     value: str | None = None
     start: datetime | None = None
     end: datetime | None = None
+    # The event that it counts from, and a signed ISO duration from there: "surgery" and "P3D".
+    anchor: str | None = None
+    offset: str | None = None
 
 
 @dataclass(frozen=True)

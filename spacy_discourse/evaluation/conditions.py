@@ -9,10 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
-from ..annotations.gold import to_record
+from ..annotations.gold import covering_span, to_record
 from ..annotations.record import DCT, Record, SpanRecord
 from ..pipeline.candidates import Pair
-from ..pipeline.head_pipe import covering_span
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
 _HEADS = ("event_tagger", _NORMALIZER, _LINKER, "mention_detector", _RESOLVER)
@@ -25,7 +24,7 @@ class Trial:
         self.gold = gold
         self._nlp = nlp
         doc = nlp.make_doc(gold.text)
-        doc._.dct = gold.dct
+        doc._.dct, doc._.anchors = gold.dct, gold.anchors
         self.doc = nlp(doc, disable=[*_HEADS, "cleaner"])
 
     def has(self, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from ..annotations.record import Record
 from .conllu import read_conllu
+from .e3c import read_e3c
 from .jsonl import read_jsonl, write_jsonl
 from .matres import add_matres
 from .pair_tables import add_tddiscourse, add_timebank_dense
@@ -15,6 +16,7 @@ __all__ = [
     "add_tddiscourse",
     "add_timebank_dense",
     "read_conllu",
+    "read_e3c",
     "read_jsonl",
     "read_timeml",
     "read_webanno",

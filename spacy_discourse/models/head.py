@@ -35,14 +35,17 @@ class Query(NamedTuple):
 
 
 Head = Model[list[Query], list[Arrays]]
+# From a parsed Doc and the arguments that its component made, those that a module takes.
+Prepare = Callable[[Doc, Arrays], Arrays]
 
 
 class HeadShim(ModuleShim):
     """Makes its module once the sizes that depend on the data are known."""
 
-    def __init__(self, make_module: Callable[..., nn.Module]) -> None:
+    def __init__(self, make_module: Callable[..., nn.Module], prepare: Prepare | None) -> None:
         super().__init__()
         self._make_module = make_module
+        self.prepare = prepare
 
     def build(self, cfg: dict[str, Any]) -> None:
         self.cfg = cfg
@@ -51,14 +54,19 @@ class HeadShim(ModuleShim):
     _restore = build
 
 
-def make_head(name: str, tok2vec: Tok2Vec, make_module: Callable[..., nn.Module]) -> Head:
+def make_head(
+    name: str,
+    tok2vec: Tok2Vec,
+    make_module: Callable[..., nn.Module],
+    prepare: Prepare | None = None,
+) -> Head:
     """Initialize it with sample queries as X, and the module's sizes as Y."""
     return Model(
         name,
         _forward,
         init=_init,
         layers=[tok2vec],
-        shims=[HeadShim(make_module)],
+        shims=[HeadShim(make_module, prepare)],
         attrs={"dropout_rate": 0.0},
     )
 

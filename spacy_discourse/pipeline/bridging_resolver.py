@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ..annotations import store
+from ..annotations.gold import covering_span
 from ..annotations.links import set_bridges
 from ..annotations.record import MentionRecord, Record
 from ..annotations.types import Bridge
@@ -18,7 +19,7 @@ from ..models.bridging import bridging_loss
 from ..models.head import Arrays, Head, Tensors
 from ..models.losses import UNKNOWN
 from ..scoring.bridging import score_bridges
-from .head_pipe import HeadPipe, collect_labels, covering_span
+from .head_pipe import HeadPipe, collect_labels
 from .mention_pairs import PAIR_FEATURES, resolver_inputs
 from .requirements import GRAPH_VECTORS, LEMMAS, MENTIONS, TAGS, TREES
 
@@ -41,8 +42,11 @@ class BridgingResolver(HeadPipe):
         threshold: float,
         max_candidates: int,
         given_anaphors: bool,
+        graph_vectors: bool,
     ) -> None:
         super().__init__(vocab, model, name)
+        if not graph_vectors:
+            self._do_without_graph()
         self.threshold = threshold
         self.max_candidates = max_candidates
         self.given_anaphors = given_anaphors
@@ -71,7 +75,7 @@ class BridgingResolver(HeadPipe):
         mentions = store.spans_of(doc, *groups)
         if len(mentions) < 2:
             return None, None
-        inputs = resolver_inputs(mentions, self.max_candidates)
+        inputs = resolver_inputs(mentions, self.max_candidates, with_graph=self._reads_graph)
         return inputs, (mentions, inputs)
 
     def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
@@ -80,7 +84,9 @@ class BridgingResolver(HeadPipe):
         mentions = [mention for _, mention in aligned]
         if len(mentions) < 2 or (gold.bridges is None and not _has_entities(mentions)):
             return None
-        inputs = resolver_inputs([span for span, _ in aligned], self.max_candidates)
+        inputs = resolver_inputs(
+            [span for span, _ in aligned], self.max_candidates, with_graph=self._reads_graph
+        )
         return inputs, self._answers(gold, mentions, inputs["candidates"])
 
     def _answers(

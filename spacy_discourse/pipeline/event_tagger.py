@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ..annotations import attributes, store
+from ..annotations.gold import covering_span
 from ..annotations.pins import ends_of, get_pins
 from ..annotations.record import Record
 from ..annotations.types import DatePin
@@ -16,7 +17,7 @@ from ..models.events import event_loss
 from ..models.head import Arrays, Head, Tensors, hash_features
 from ..models.losses import UNKNOWN
 from ..scoring.spans import score_events
-from .head_pipe import HeadPipe, collect_labels, covering_span
+from .head_pipe import HeadPipe, collect_labels
 from .requirements import TAGS, TREES
 from .syntax import auxiliaries, connective, is_negated, word_indices
 from .time_spans import is_time_expression, settle_times

@@ -135,6 +135,12 @@ def make_kg_attributer(nlp: Language, name: str) -> Callable:
         "consistent": True,
         "symmetry_weight": 0.2,
         "transitivity_weight": 0.2,
+        "graph_vectors": True,
+        "lexical_aspect": False,
+        "relations": None,
+        "learn_none": True,
+        "real_pairs_only": True,
+        "oversample": False,
     },
     default_score_weights={"tlinks_f": 1.0},
 )
@@ -150,7 +156,14 @@ def make_temporal_linker(
     consistent: bool,
     symmetry_weight: float,
     transitivity_weight: float,
+    graph_vectors: bool,
+    lexical_aspect: bool,
+    relations: list[str] | None,
+    learn_none: bool,
+    real_pairs_only: bool,
+    oversample: bool,
 ) -> Callable:
+    from .order_lessons import Teaching
     from .temporal_linker import TemporalLinker
 
     return TemporalLinker(
@@ -165,6 +178,9 @@ def make_temporal_linker(
         consistent=consistent,
         symmetry_weight=symmetry_weight,
         transitivity_weight=transitivity_weight,
+        graph_vectors=graph_vectors,
+        lexical_aspect=lexical_aspect,
+        teaching=Teaching(relations, learn_none, real_pairs_only, oversample),
     )
 
 
@@ -199,6 +215,7 @@ def make_mention_detector(
         "threshold": 0.3,
         "max_candidates": 120,
         "given_anaphors": False,
+        "graph_vectors": True,
     },
     default_score_weights={"anaphors_f": 1.0, "bridges_f": 1.0},
 )
@@ -209,6 +226,7 @@ def make_bridging_resolver(
     threshold: float,
     max_candidates: int,
     given_anaphors: bool,
+    graph_vectors: bool,
 ) -> Callable:
     from .bridging_resolver import BridgingResolver
 
@@ -219,6 +237,7 @@ def make_bridging_resolver(
         threshold=threshold,
         max_candidates=max_candidates,
         given_anaphors=given_anaphors,
+        graph_vectors=graph_vectors,
     )
 
 

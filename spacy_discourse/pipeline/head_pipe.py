@@ -16,7 +16,7 @@ from torch import Tensor
 
 from ..annotations.gold import gold_of, to_record
 from ..annotations.heads import semantic_head
-from ..annotations.record import Extent, Record
+from ..annotations.record import Record
 from ..annotations.vectors import get_span_vector, vector_width
 from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Query, Tensors, to_tensors
@@ -36,7 +36,7 @@ class HeadPipe(TrainablePipe):
     """Subclasses say what to ask the model, what the answer should be, and what to make of it."""
 
     # Inputs that are needed in training too, and the spans that gold stands in for then.
-    _features: ClassVar[Sequence[Requirement]] = ()
+    _features: Sequence[Requirement] = ()
     _spans: ClassVar[Sequence[Requirement]] = ()
 
     def __init__(self, vocab: Vocab, model: Head, name: str) -> None:
@@ -45,6 +45,9 @@ class HeadPipe(TrainablePipe):
         self.name = name
         # Only what training decides. Settings stay out, or loading would overwrite them.
         self.cfg: dict[str, Any] = {}
+
+    def _do_without_graph(self) -> None:
+        self._features = [need for need in self._features if need is not GRAPH_VECTORS]
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
         """Put the labels in `cfg`, and return the sizes of the module."""
@@ -75,10 +78,14 @@ class HeadPipe(TrainablePipe):
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         examples = list(get_examples())
         sizes: Any = self._learn_labels([gold_of(example.reference) for example in examples])
-        if GRAPH_VECTORS in self._features:
-            sizes["graph_width"] = self._graph_width(examples, nlp)
+        if GRAPH_VECTORS in type(self)._features:
+            sizes["graph_width"] = self._graph_width(examples, nlp) if self._reads_graph else 0
         sample = Query(Doc(self.vocab, words=["sample"]), None)
         self.model.initialize(X=[sample], Y=sizes)
+
+    @property
+    def _reads_graph(self) -> bool:
+        return GRAPH_VECTORS in self._features
 
     def _graph_width(self, examples: list[Example], nlp: Language | None) -> int:
         """From the examples' vectors, or else from the attributer that will provide them."""
@@ -100,6 +107,7 @@ class HeadPipe(TrainablePipe):
         for doc in docs:
             require(doc, self.name, needs)
             inputs, question = self._ask(doc) if has_words(doc) else (None, None)
+            inputs = self._prepared(doc, inputs)
             logits = {} if inputs is None else self.model.predict([Query(doc, inputs)])[0]
             predictions.append((question, {name: to_numpy(x) for name, x in logits.items()}))
         return predictions
@@ -147,7 +155,11 @@ class HeadPipe(TrainablePipe):
         require(source, self.name, self._features)
         lesson = self._teach(source, gold_of(reference)) if has_words(doc) else None
         inputs, answers = lesson or (None, {})
-        return Query(doc, inputs), answers
+        return Query(doc, self._prepared(source, inputs)), answers
+
+    def _prepared(self, doc: Doc, inputs: Arrays | None) -> Arrays | None:
+        prepare = self.model.shims[0].prepare  # type: ignore[attr-defined]
+        return inputs if inputs is None or prepare is None else prepare(doc, inputs)
 
     def _index(self, labels: list[Any], value: Any) -> int:
         if value is not None and value not in labels:
@@ -168,14 +180,11 @@ class HeadPipe(TrainablePipe):
         return self._score([(gold_of(eg.reference), to_record(eg.predicted)) for eg in examples])
 
 
-def covering_span(doc: Doc, extent: Extent, label: str = "") -> Span | None:
-    return doc.char_span(extent.start, extent.end, label=label, alignment_mode="expand") or None
-
-
-def span_inputs(spans: Sequence[Span]) -> Arrays:
-    """Each span's first, head and last token, and its graph vector."""
+def span_inputs(spans: Sequence[Span], *, with_graph: bool) -> Arrays:
+    """Each span's first, head and last token, and its graph vector or else an empty one."""
     tokens = [(span.start, semantic_head(span).i, span.end - 1) for span in spans]
-    return {"tokens": numpy.array(tokens), "graph": numpy.array([*map(get_span_vector, spans)])}
+    graph = [get_span_vector(span) if with_graph else () for span in spans]
+    return {"tokens": numpy.array(tokens), "graph": numpy.array(graph, "float32")}
 
 
 def collect_labels(values: Iterable[str | None], default: str) -> list[str]:

@@ -9,11 +9,12 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ..annotations import store
+from ..annotations.gold import covering_span
 from ..annotations.record import Record
 from ..models.head import Arrays, Head, Tensors, hash_features
 from ..models.mentions import mention_loss
 from ..scoring.spans import score_mentions
-from .head_pipe import HeadPipe, covering_span
+from .head_pipe import HeadPipe
 from .requirements import TREES
 from .syntax import sentence_numbers, word_indices
 

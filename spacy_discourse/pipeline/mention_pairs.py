@@ -18,9 +18,9 @@ _SENTENCE_STEPS = [1, 2, 3, 4, 6, 9, 15]
 _COUNT_STEPS = [1, 2, 3, 5, 9]
 
 
-def resolver_inputs(mentions: Sequence[Span], max_candidates: int) -> Arrays:
+def resolver_inputs(mentions: Sequence[Span], max_candidates: int, *, with_graph: bool) -> Arrays:
     """`mentions` are in reading order."""
-    inputs = span_inputs(mentions)
+    inputs = span_inputs(mentions, with_graph=with_graph)
     head_tokens = [mentions[0].doc[i] for i in inputs["tokens"][:, 1]]
     # Counted in words, so that a line break inside a mention changes nothing.
     words = word_indices(mentions[0].doc)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy
 from spacy.tokens import Span, Token
 
+from ..annotations import attributes, store
 from ..models.head import Arrays, hash_features
 from .head_pipe import span_inputs
 from .syntax import auxiliaries, connective, path_to_root, sentence_numbers
@@ -31,12 +32,14 @@ class _Place(NamedTuple):
     ancestors: set[int]
 
 
-def linker_inputs(nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> Arrays:
+def linker_inputs(
+    nodes: Sequence[Node], pairs: Sequence[tuple[int, int]], *, with_graph: bool, with_aspect: bool
+) -> Arrays:
     """`nodes` are in reading order, and the index after the last is the time of writing.
 
     The model is asked about every pair, and then about every pair reversed.
     """
-    inputs = span_inputs([node.span for node in nodes])
+    inputs = span_inputs([node.span for node in nodes], with_graph=with_graph)
     heads = [nodes[0].span.doc[i] for i in inputs["tokens"][:, 1]]
     sentences = sentence_numbers(heads)
     places: list[_Place | None] = [
@@ -50,11 +53,27 @@ def linker_inputs(nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> Ar
     rows = [
         distinct.setdefault(_pair_key(places[a], places[b]), len(distinct)) for a, b in directed
     ]
-    return inputs | {
+    inputs |= {
         "features": hash_features(features),
         "pairs": numpy.array(directed),
         "pair_features": hash_features([*map(_pair_features, distinct)])[rows],
     }
+    if with_aspect:
+        _add_aspect(inputs, nodes, directed)
+    return inputs
+
+
+def _add_aspect(inputs: Arrays, nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> None:
+    stored = [attributes.stored(node.span, store.EVENTS) for node in nodes] + [{}]
+    forms, aspects = ([x.get(name) for x in stored] for name in ("form", "lexical_aspect"))
+    added = {
+        "features": [(f"form={forms[i]}", f"lexical={aspects[i]}") for i in range(len(nodes))],
+        "pair_features": [
+            (f"forms={forms[a]},{forms[b]}", f"lexical={aspects[a]},{aspects[b]}") for a, b in pairs
+        ],
+    }
+    for name, rows in added.items():
+        inputs[name] = numpy.hstack([inputs[name], hash_features(rows)])
 
 
 def _path(token: Token) -> tuple[list[tuple[str, str]], set[int]]:

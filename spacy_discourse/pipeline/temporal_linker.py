@@ -19,12 +19,12 @@ from ..scoring.relations import score_tlinks
 from ..temporal.certainties import Certainties
 from ..temporal.decode import best_labels, decode
 from ..temporal.points import Pair
-from ..temporal.schemes import INTERVAL, MATRES, VAGUE, get_scheme, translate
+from ..temporal.schemes import INTERVAL, MATRES, VAGUE, check_label, get_scheme, translate
 from .candidates import Candidates
 from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
-from .order_lessons import order_lesson
+from .order_lessons import Teaching, balancing_weights, is_real, order_lesson
 from .requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
 from .syntax import sentence_numbers
 
@@ -49,26 +49,40 @@ class TemporalLinker(HeadPipe):
         consistent: bool,
         symmetry_weight: float,
         transitivity_weight: float,
+        graph_vectors: bool,
+        lexical_aspect: bool,
+        teaching: Teaching,
     ) -> None:
         super().__init__(vocab, model, name)
+        if not graph_vectors:
+            self._do_without_graph()
+        self._reads_aspect = lexical_aspect
+        self._teaching = teaching
         self.candidates = candidates
         self.threshold = threshold
         self.distant_time_threshold = distant_time_threshold
         self.direct_dates = direct_dates
         self.consistent = consistent
         self._scheme = get_scheme(scheme)
+        for label in teaching.relations or ():
+            check_label(label, self._scheme)
         self._by_start_order = [translate(x, MATRES, self._scheme) for x in MATRES.labels]
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._scheme.labels
+        return tuple(x for x in self._scheme.labels if x not in self._scheme.turned)
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
         # Sparse links never show a vague pair, which leaves that output untrained.
         schemes = {link.scheme for record in records for link in record.tlinks or ()}
-        self.cfg["knows_vague"] = any(get_scheme(name).has_vague for name in schemes)
-        return {"labels": len(self.labels)}
+        self.cfg["knows_vague"] = any(
+            scheme.has_vague and (self._teaching.learn_none or not scheme.is_exhaustive)
+            for scheme in map(get_scheme, schemes)
+        )
+        if self._teaching.oversample:
+            self.cfg["label_weights"] = balancing_weights(records, self._scheme)
+        return {"labels": len(self._scheme.labels)}
 
     def _ask(self, doc: Doc) -> tuple[Arrays | None, _Question]:
         events = {store.offsets(span) for span in store.spans_of(doc, store.EVENTS)}
@@ -77,12 +91,17 @@ class TemporalLinker(HeadPipe):
             for span in store.spans_of(doc, store.EVENTS, store.TIMEXES)
         ]
         pairs = self._pairs(doc, nodes)
-        return (linker_inputs(nodes, pairs) if pairs else None), (nodes, pairs)
+        return (self._inputs(nodes, pairs) if pairs else None), (nodes, pairs)
+
+    def _inputs(self, nodes: list[Node], pairs: list[Pair]) -> Arrays:
+        return linker_inputs(
+            nodes, pairs, with_graph=self._reads_graph, with_aspect=self._reads_aspect
+        )
 
     def _pairs(self, doc: Doc, nodes: list[Node]) -> list[tuple[int, int]]:
         """The generator's pairs as node indices, one for each two nodes that may be linked."""
         index = {store.offsets(node.span): i for i, node in enumerate(nodes)}
-        actual = {i: _is_actual(node) for i, node in enumerate(nodes) if node.kind == EVENT}
+        real = {i: _is_real(node) for i, node in enumerate(nodes) if node.kind == EVENT}
         pairs: dict[frozenset[int], tuple[int, int]] = {}
         for pair in self.candidates(doc):
             for span in pair:
@@ -92,12 +111,15 @@ class TemporalLinker(HeadPipe):
                         "doc.spans['events'] nor doc.spans['timexes']."
                     )
             a, b = (len(nodes) if span is None else index[store.offsets(span)] for span in pair)
-            if a != b and {actual.get(a), actual.get(b)} != {True, False}:
+            is_mixed = {real.get(a), real.get(b)} == {True, False}
+            if a != b and not (is_mixed and self._teaching.real_pairs_only):
                 pairs.setdefault(frozenset((a, b)), (a, b))
         return list(pairs.values())
 
     def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
-        return order_lesson(doc, gold, self._scheme)
+        weights = self.cfg.get("label_weights", {})
+        lesson = order_lesson(doc, gold, self._scheme, self._teaching, self.candidates, weights)
+        return lesson and (self._inputs(lesson.nodes, lesson.pairs), lesson.answers)
 
     def _loss(self, logits: Tensors, answers: Tensors) -> Tensor:
         return order_loss(logits, answers, self._scheme, **self._loss_weights)
@@ -149,7 +171,7 @@ class TemporalLinker(HeadPipe):
         if not self.cfg["knows_vague"]:
             is_clear = torch.ones_like(is_clear)
         rows = torch.cat([chances * is_clear[:, None], 1 - is_clear[:, None]], dim=1).tolist()
-        names = (*self.labels, VAGUE)
+        names = (*self._scheme.labels, VAGUE)
         scores = {
             pair: dict(zip(names, x, strict=True)) for pair, x in zip(pairs, rows, strict=True)
         }
@@ -169,7 +191,7 @@ class TemporalLinker(HeadPipe):
                 row = self._credit_start_order(row)
             elif b < len(nodes) and sentences[a] != sentences[b]:
                 threshold = self.distant_time_threshold
-            gains[a, b] = {x: row[x] - threshold for x in self.labels if row[x] > threshold}
+            gains[a, b] = {x: row[x] - threshold for x in self._scheme.labels if row[x] > threshold}
         return gains
 
     def _credit_start_order(self, row: dict[str, float]) -> dict[str, float]:
@@ -197,5 +219,6 @@ def _against_an_instant(row: dict[str, float], event: Span) -> None:
     row["IS_INCLUDED"] = row["SIMULTANEOUS"] = 0.0
 
 
-def _is_actual(node: Node) -> bool:
-    return attributes.stored(node.span, store.EVENTS).get("actual", True)
+def _is_real(node: Node) -> bool:
+    found = attributes.stored(node.span, store.EVENTS)
+    return is_real(found.get("modality"), found.get("actual"))

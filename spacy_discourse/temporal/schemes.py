@@ -4,7 +4,7 @@ Inverses, composition and the translation between schemes are all derived from t
 """
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache, cached_property
 from itertools import combinations, product
 from typing import NamedTuple
@@ -59,11 +59,23 @@ class Scheme:
 
     `has_vague` says that labellers could answer VAGUE. Only then is a label also evidence
     that the order is clear; in a sparse scheme it says which relation holds, if any does.
+    `is_exhaustive` says that they considered every nearby pair, and left the vague ones out.
+    A link with one of the `turned` labels is given the other way round.
     """
 
-    def __init__(self, name: str, definitions: Mapping[str, str], *, has_vague: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        definitions: Mapping[str, str],
+        *,
+        has_vague: bool,
+        is_exhaustive: bool = False,
+        turned: Collection[str] = (),
+    ) -> None:
         self.name = name
         self.has_vague = has_vague
+        self.is_exhaustive = is_exhaustive
+        self.turned = frozenset(turned)
         self.labels = tuple(definitions)
         self._definitions = dict(definitions)
 
@@ -134,6 +146,9 @@ def translate(label: str, source: Scheme, target: Scheme) -> tuple[str, ...]:
     if label == VAGUE:
         return (VAGUE,)
     shapes = source.shapes[label]
+    # Where labels overlap, the narrower ones inside this one would say more than it does.
+    if target.is_exhaustive and (same := [x for x in target.labels if target.shapes[x] == shapes]):
+        return tuple(same)
     inside = [x for x, own in target.shapes.items() if 2 * len(own & shapes) > len(own)]
     if inside:
         return tuple(inside)
@@ -177,6 +192,21 @@ _MATRES = {
     "AFTER": "b.start < a.start",
     "EQUAL": "a.start = b.start",
 }
+# "Pain BEGINS_ON January" starts at some point of January, as THYME's guidelines have it.
+_THYME = {
+    "CONTAINS": _INTERVAL["INCLUDES"],
+    "BEFORE": _INTERVAL["BEFORE"],
+    "OVERLAP": "a.start < b.end, b.start < a.end",
+    "BEGINS_ON": "b.start <= a.start, a.start <= b.end",
+    "ENDS_ON": "b.start <= a.end, a.end <= b.end",
+    "SIMULTANEOUS": _SAME,
+}
+_THYME_TURNED = {
+    "IS_CONTAINED": _INTERVAL["IS_INCLUDED"],
+    "AFTER": _INTERVAL["AFTER"],
+    "STARTS": "a.start <= b.start, b.start <= a.end",
+    "STOPS": "a.start <= b.end, b.end <= a.end",
+}
 
 INTERVAL = Scheme("interval", _INTERVAL, has_vague=True)
 TBDENSE = Scheme("tbdense", _INTERVAL, has_vague=True)
@@ -184,8 +214,11 @@ TDDISCOURSE = Scheme("tddiscourse", _INTERVAL, has_vague=False)
 TIMEML = Scheme("timeml", _TIMEML | _TIMEML_SYNONYMS, has_vague=False)
 MATRES = Scheme("matres", _MATRES, has_vague=True)
 ALLEN = Scheme("allen", _TIMEML | _OVERLAPS, has_vague=False)
+THYME = Scheme(
+    "thyme", _THYME | _THYME_TURNED, has_vague=True, is_exhaustive=True, turned=_THYME_TURNED
+)
 
-_SCHEMES = {s.name: s for s in (INTERVAL, TBDENSE, TDDISCOURSE, TIMEML, MATRES, ALLEN)}
+_SCHEMES = {s.name: s for s in (INTERVAL, TBDENSE, TDDISCOURSE, TIMEML, MATRES, ALLEN, THYME)}
 
 
 def get_scheme(name: str) -> Scheme:

@@ -6,7 +6,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.training import Example
 
-from ..annotations.gold import attach_gold
+from ..annotations.gold import attach_gold, give_spans
 from ..annotations.record import Record
 from ..errors import DiscourseError
 from ..formats import read_jsonl
@@ -26,17 +26,25 @@ def read_folder(path: Path | None) -> list[Record]:
     return [record for file in corpus_files(path) for record in read_jsonl(file)]
 
 
-def make_example(nlp: Language, record: Record) -> Example:
+def make_example(nlp: Language, record: Record, *, given_spans: bool = False) -> Example:
     predicted, reference = nlp.make_doc(record.text), nlp.make_doc(record.text)
-    predicted._.dct = record.dct
+    predicted._.dct, predicted._.anchors = record.dct, record.anchors
+    if given_spans:
+        give_spans(predicted, record)
     attach_gold(reference, record)
     return Example(predicted, reference)
 
 
-def build_corpus_v1(path: Path | None, step: int = 1) -> Callable[[Language], Iterator[Example]]:
-    """Every `step`th record of a JSONL file, or of a folder of them."""
+def build_corpus_v1(
+    path: Path | None, step: int = 1, given_spans: bool = False
+) -> Callable[[Language], Iterator[Example]]:
+    """Every `step`th record of a JSONL file, or of a folder of them.
+
+    With `given_spans`, the predicted Docs hold the gold events, times and mentions.
+    """
 
     def read(nlp: Language) -> Iterator[Example]:
-        return (make_example(nlp, record) for record in read_folder(path)[::step])
+        records = read_folder(path)[::step]
+        return (make_example(nlp, record, given_spans=given_spans) for record in records)
 
     return read

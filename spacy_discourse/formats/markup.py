@@ -1,0 +1,39 @@
+"""XML as a tree whose elements know their line, for error messages."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from ..errors import FormatError
+from .text import read_bytes
+
+
+class LocatedElement(Element):
+    line: int
+
+    def need(self, attribute: str) -> str:
+        if attribute not in self.attrib:
+            raise ValueError(f"<{self.tag}> has no {attribute}")
+        return self.attrib[attribute]
+
+
+def read_xml(path: Path | str) -> LocatedElement:
+    """Tags lose their namespace prefix, and attributes keep theirs. Entities are refused."""
+    parser, builder = expat.ParserCreate(), TreeBuilder(element_factory=LocatedElement)
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        element = builder.start(tag.rpartition(":")[2], attributes)
+        element.line = parser.CurrentLineNumber  # type: ignore[attr-defined]
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise FormatError(path, parser.CurrentLineNumber, f"entity {name!r} is not allowed")
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+    parser.CharacterDataHandler = builder.data
+    parser.EntityDeclHandler = refuse_entity
+    try:
+        parser.Parse(read_bytes(path), True)
+    except expat.ExpatError as error:
+        raise FormatError(path, error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
+    return builder.close()  # type: ignore[return-value]
