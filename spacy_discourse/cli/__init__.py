@@ -6,7 +6,7 @@ import warnings
 import typer
 
 from ..errors import DiscourseError
-from . import annotate, corpora, workflow
+from . import annotate, corpora, experiments, knowledge, probe, workflow
 
 _EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parquet", "ray": "ray"}
 
@@ -16,13 +16,14 @@ app.command()(corpora.convert)
 app.command()(corpora.evaluate)
 app.command()(workflow.check_assets)
 app.command()(workflow.prepare)
-app.command()(workflow.embed)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     workflow.train
 )
 app.command()(workflow.distil)
 app.command()(workflow.assemble)
 app.command()(workflow.package)
+for command in (*knowledge.COMMANDS, *probe.COMMANDS, *experiments.COMMANDS):
+    app.command()(command)
 
 
 def main() -> None:

@@ -113,15 +113,6 @@ def make_timex_normalizer(
 
 
 @Language.factory(
-    "discourse_kg_attributer", requires=_SYNTAX, assigns=["token._.kg_vector", "span._.kg_vector"]
-)
-def make_kg_attributer(nlp: Language, name: str) -> Callable:
-    from .kg_attributer import KGAttributer
-
-    return KGAttributer(name)
-
-
-@Language.factory(
     "discourse_temporal_linker",
     requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.kg_vector"],
     assigns=["doc._.tlinks"],
