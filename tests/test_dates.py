@@ -1,6 +1,7 @@
 """Time expressions from raw text. The cases are model-labelled."""
 
 import json
+import textwrap
 from datetime import datetime, timedelta
 
 import pytest
@@ -295,3 +296,25 @@ def test_the_reported_cases(nlp, assets):
             x for x in spans if x.start_char < start + len(case["phrase"]) and start < x.end_char
         ]
         assert ([x._.timex.value for x in near] or [None]) == [case["value"]], case
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It ran from May 3 to June 9, 2015 and from 3 to 5 March 2016.",
+        "The year ended June 30, 2023 was poor, and the last two years of it were worse.",
+        "In 1990 he left ( see 1950 ) and a year later he was back.",
+    ],
+)
+def test_wrapping_at_any_width_changes_no_value(nlp, text):
+    def normalized(wrapped):
+        doc = nlp.make_doc(wrapped)
+        doc._.dct = DCT
+        words = [token.i for token in doc if not token.is_space]
+        doc.spans["timexes"] = [doc[words[x.start] : words[x.end - 1] + 1] for x in found]
+        return [span._.timex for span in nlp.get_pipe("timex_normalizer")(doc).spans["timexes"]]
+
+    found = list(annotate(nlp, text, DCT).spans["timexes"])
+    assert len(found) > 1
+    for width in range(1, len(text)):
+        assert normalized(textwrap.fill(text, width, break_long_words=False)) == normalized(text)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from spacy.tokens import Span, Token
 
 from ..temporal.timex.resolve import FUTURE, PAST, UNKNOWN
+from .neighbours import words_after, words_before
 from .syntax import connective, path_to_root
 
 _AHEAD = {"will", "shall", "'ll", "’ll", "wo", "would", "can", "should", "must", "may", "might"}
@@ -32,7 +33,7 @@ _INTENDING = (
 # In the present tense these tell of a timetable: "the law takes effect on Monday".
 _TIMETABLED = {"begins", "starts", "opens", "resumes", "expires", "ends", "effect", "deadline"}
 _BORN = ("dob", "d.o.b.", "born", "birth")
-# How far from a time, in tokens, a verb can still say something about it.
+# How far from a time, in words, a verb can still say something about it.
 _NEAR = 60
 _TOWARDS = ("until", "till", "to", "for")
 _AT = ("in", "on", "between", "from", "during", "at")
@@ -72,7 +73,8 @@ def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
 
 def is_deadline(span: Span) -> bool:
     """Whether a length of time names a date, as in "will open in two weeks"."""
-    is_counted = span[0].like_num or span[0].lower_ in ("a", "an", "about")
+    first = next((token for token in span if not token.is_space), span[0])
+    is_counted = first.like_num or first.lower_ in ("a", "an", "about")
     return _word_before(span) == "in" and is_counted and direction_of(span, {}) == FUTURE
 
 
@@ -91,9 +93,7 @@ def dates_a_verb(span: Span) -> bool:
 
 
 def _word_before(span: Span) -> str:
-    before = span.doc[max(span.start - 3, 0) : span.start]
-    words = [token for token in before if not token.is_space and token.text != ":"]
-    return words[-1].lower_ if words else ""
+    return next((token.lower_ for token in words_before(span, 3) if token.text != ":"), "")
 
 
 def _of_clause(head: Token, tense: str | None) -> int | None:
@@ -118,12 +118,15 @@ def _of_clause(head: Token, tense: str | None) -> int | None:
 
 def _by_nearest(span: Span, tenses: Mapping[int, str | None]) -> int:
     reach = _NEAR if span.doc.has_annotation("SENT_START") else 15
-    start, end = max(span.start - reach, 0), span.end + reach
+    start = min([span.start, *(token.i for token in words_before(span, reach))])
+    end = max([span.end, *(token.i + 1 for token in words_after(span, reach))])
     # Span.sent would walk the whole of a sentence, however long, for each time in it.
     breaks = [token.i for token in span.doc[start:end] if token.is_sent_start]
     start = max([start, *(i for i in breaks if i <= span.start)])
     end = min([end, *(i for i in breaks if i >= span.end)])
-    for token in sorted(span.doc[start:end], key=lambda token: abs(token.i - span.start)):
+    words = [token for token in span.doc[start:end] if not token.is_space]
+    own = sum(token.i < span.start for token in words)
+    for _, token in sorted(enumerate(words), key=lambda pair: abs(pair[0] - own)):
         tense = tenses.get(token.i)
         if token.lower_ in ("will", "shall"):
             return FUTURE

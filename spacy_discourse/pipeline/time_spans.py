@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from ..temporal.timex.scan import Expression, find_codes, fold, scan
 from ..temporal.timex.words import UNITS
 from .direction import is_deadline
+from .neighbours import words_after, words_before
 
 # The tagger's least belief in words that could be a time, and in those that no rule reads.
 _DOUBTFUL, _UNREAD = 0.2, 0.8
@@ -49,7 +50,9 @@ class _Folded:
         return range(self._words[first], self._words[last] + 1)
 
 
-def settle_times(doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray) -> list[Span]:
+def settle_times(
+    doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray, *, clinical: bool = False
+) -> list[Span]:
     """`belief` is the tagger's probability that each token is in a time expression.
 
     The grammar adds the forms that it is sure of, mends the edges of the tagger's spans, and
@@ -82,7 +85,7 @@ def is_time_expression(span: Span, *, is_dated: bool) -> bool:
     """Of a pinned span that is in neither group. "On Whitsun" is, if the pin gives it a date."""
     if span.label_:
         return span.label_ in ("DATE", "TIME", "DURATION", "SET")
-    if is_dated and span.start and span.doc[span.start - 1].lower_ in ("on", "in", "at"):
+    if is_dated and any(x.lower_ in ("on", "in", "at") for x in words_before(span, 1)):
         return True
     text = fold(span.text)
     return any(2 * (found.end - found.start) > len(text) for found in scan(text))
@@ -90,13 +93,12 @@ def is_time_expression(span: Span, *, is_dated: bool) -> bool:
 
 def _is_other_word(token: Token) -> bool:
     """Whether it only looks like a time: "June Carter", "April said", "a second look"."""
+    span = token.doc[token.i : token.i + 1]
+    [before], [after] = words_before(span, 1) or [token], words_after(span, 1) or [token]
     if token.lower_ == "second":
-        follows_a = token.i > 0 and token.nbor(-1).lower_ == "a"
-        return follows_a and token.dep_ == "amod" and token.head.lower_ not in UNITS
+        return before.lower_ == "a" and token.dep_ == "amod" and token.head.lower_ not in UNITS
     if token.text not in _GIVEN_NAMES:
         return False
-    before = token.nbor(-1) if token.i else token
-    after = token.nbor() if token.i + 1 < len(token.doc) else token
     if before.lower_ in _BEFORE_A_MONTH or before.text[0].isdigit() or after.text[0].isdigit():
         return False
     has_surname = after.is_title and after.dep_ == "flat" and after.head == token

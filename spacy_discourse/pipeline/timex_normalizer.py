@@ -14,16 +14,20 @@ from ..temporal.timex.resolve import PAST, Mention, resolve
 from ..temporal.timex.scan import read, read_start
 from ..temporal.timex.values import TICK, Unit
 from .direction import dates_a_verb, direction_of, is_deadline
+from .neighbours import word_after, words_after
 from .syntax import sentence_numbers
 
 _RANGE_WORDS = {"to", "and", "or", "until", "till", "through", "-", "–", "—"}
 
 
 class TimexNormalizer(Pipe):
-    def __init__(self, name: str, *, day_first: bool, narrative: bool | None) -> None:
+    def __init__(
+        self, name: str, *, day_first: bool, narrative: bool | None, clinical: bool = False
+    ) -> None:
         self.name = name
         self.day_first = day_first
         self.narrative = narrative
+        self.clinical = clinical
 
     def __call__(self, doc: Doc) -> Doc:
         spans = store.spans_of(doc, store.TIMEXES)
@@ -34,18 +38,19 @@ class TimexNormalizer(Pipe):
         }
         pinned = pinned_dates(doc)
         mentions = []
-        by_start = {span.start: span for span in spans}
+        by_start = {next((x.i for x in span if not x.is_space), span.start): span for span in spans}
         for span, sentence in zip(spans, sentence_numbers([x[0] for x in spans]), strict=True):
             direction = direction_of(span, tenses)
             given = pinned.get(store.offsets(span)) or attributes.given_value(span)
-            following = by_start.get(span.end + 1)
-            joint = doc[span.end].lower_ if following else ""
+            after = words_after(span, 2)
+            following = by_start.get(after[1].i) if len(after) == 2 else None
+            joint = word_after(span) if following else ""
             mention = Mention(
                 _read_before(span, joint, following) or _read(span, direction),
                 direction,
                 is_direct=dates_a_verb(span),
                 sentence=sentence,
-                is_aside=doc[span.end : span.end + 1].text in (")", "]"),
+                is_aside=word_after(span) in (")", "]"),
                 given=given,
                 opens_range=joint in _RANGE_WORDS,
             )
@@ -81,7 +86,7 @@ def _read(span: Span, direction: int) -> Reading | None:
     if span.label_ != "DURATION" and is_deadline(span):
         return Reading(shift=reading.reach._replace(in_story=False))
     # "The last two years of her life" and "spent the next week" do not count from today.
-    is_owned = span.doc[span.end : span.end + 2].text.lower().split()[:1] == ["of"]
+    is_owned = word_after(span) == "of"
     if is_owned or (direction == PAST and reading.reach.amount > 0):
         return replace(reading, reach=None)
     return reading
