@@ -1,5 +1,49 @@
-"""Commands."""
+"""The command that regenerates the tables of Pandit's models."""
 
 from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: list[Callable] = []
+from typer import Argument, Option
+
+
+class Part(StrEnum):
+    order = "order"
+    bridging = "bridging"
+    cloze = "cloze"
+
+
+def experiments(
+    corpus: Annotated[Path, Argument(help="The folder that `prepare` wrote.")],
+    graphs: Annotated[Path, Option(help="The folder of graph tables.")] = Path("output/graphs"),
+    vectors: Annotated[Path, Option(help="A pipeline with word vectors.")] = Path(
+        "output/vectors/general"
+    ),
+    assets: Annotated[Path, Option(help="The folder of public corpora.")] = Path("assets"),
+    work: Annotated[Path, Option(help="Keeps features and finished runs.")] = Path(
+        "output/experiments"
+    ),
+    only: Annotated[list[Part] | None, Option(help="Leave the other parts out.")] = None,
+    seeds: Annotated[int, Option(min=1, help="How many times each model is trained.")] = 3,
+    minutes: Annotated[float | None, Option(min=0, help="Start no run after this long.")] = None,
+    backbone: Annotated[str, Option(help="A hub name or a folder.")] = "FacebookAI/roberta-base",
+    output: Annotated[Path | None, Option(help="Write the Markdown here.")] = None,
+) -> None:
+    """Train and compare Pandit's models and graph embeddings. Finished runs are not repeated."""
+    from ..experiments.lab import Lab
+    from ..experiments.report import make_report
+
+    lab = Lab(
+        corpus, graphs, vectors, work, range(seeds), assets, backbone=backbone, minutes=minutes
+    )
+    report = make_report(lab, [part for part in Part if not only or part in only])
+    if output is None:
+        print(report, end="")
+    else:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(report, encoding="utf-8")
+        print(f"Saved {output}")
+
+
+COMMANDS: list[Callable] = [experiments]

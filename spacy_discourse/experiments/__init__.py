@@ -1,0 +1,1 @@
+"""The comparisons of the theses, on cached features. The `experiments` command runs them."""
