@@ -1,0 +1,46 @@
+"""Graph files a line at a time, since ConceptNet's dump does not fit in memory."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import FormatError
+
+Parsed = TypeVar("Parsed")
+
+
+def content_lines(path: Path | str) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a file, which may be gzipped, without blank ones and comments."""
+    opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        with opener(path, "rb") as raw:
+            is_utf16 = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            text = io.TextIOWrapper(raw, "utf-16" if is_utf16 else "utf-8-sig")
+            for number, line in enumerate(text, start=1):
+                if "\0" in line:
+                    raise UnicodeError
+                if line.strip() and not line.startswith("#"):
+                    yield number, line.rstrip()
+    except UnicodeError:
+        raise FormatError(path, None, "this is not UTF-8 text; save the file as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise FormatError(path, None, getattr(error, "strerror", None) or str(error)) from None
+
+
+def parse_lines(path: Path | str, parse: Callable[[str], Parsed | None]) -> Iterator[Parsed]:
+    """What `parse` makes of each line, unless None. Its ValueErrors get the file and the line."""
+    for number, line in content_lines(path):
+        try:
+            parsed = parse(line)
+        except ValueError as error:
+            raise FormatError(path, number, str(error)) from None
+        if parsed is not None:
+            yield parsed
+
+
+def entry_key(text: str) -> str:
+    return "_".join(text.lower().split())

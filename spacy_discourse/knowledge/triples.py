@@ -1,0 +1,132 @@
+"""Graphs that come as triples: ConceptNet, VerbOcean, and a user's own."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from .lines import parse_lines
+
+_CONCEPTNET_RELATION = re.compile(
+    r"(Not)?(Antonym|AtLocation|CapableOf|Causes|CausesDesire|CreatedBy|DefinedAs|DerivedFrom"
+    r"|DesireOf|Desires|DistinctFrom|Entails|FormOf|Has(A|Context|Prerequisite|Property)"
+    r"|Has(First|Last|)Subevent|HasPain(Character|Intensity)|InheritsFrom|InstanceOf|IsA"
+    r"|LocatedNear|LocationOfAction|MadeOf|MannerOf|MotivatedByGoal|PartOf|ReceivesAction"
+    r"|RelatedTo|SimilarTo|SymbolOf|Synonym|UsedFor)"
+)
+_VERBOCEAN_LINE = re.compile(r"(\S.*?) \[([\w-]+)\] (\S.*?) :: (\S+)")
+# VerbOcean's marks for pairs whose relation it could not tell.
+_NO_RELATION = {"unk", "low-vol"}
+_HEADINGS = (
+    {"head", "subject", "source", "from"},
+    {"relation", "predicate", "type"},
+    {"tail", "object", "target", "to"},
+)
+
+
+class Triple(NamedTuple):
+    head: str
+    relation: str
+    tail: str
+    weight: float = 1.0
+
+
+def read_triples(path: Path | str) -> Iterator[Triple]:
+    """Head, relation, tail and an optional weight, with tabs between. A header may reorder them."""
+    order = [0, 1, 2]
+
+    def parse(line: str) -> Triple | None:
+        cells = _cells(line, "head, relation, tail")
+        names = [cell.lower() for cell in cells[:3]]
+        places = [i for known in _HEADINGS for i, name in enumerate(names) if name in known]
+        if len(places) == 3 and all(known.intersection(names) for known in _HEADINGS):
+            order[:] = places
+            return None
+        head, relation, tail = (cells[i] for i in order)
+        return Triple(head, relation, tail, *map(_weight, cells[3:]))
+
+    return parse_lines(path, parse)
+
+
+def read_conceptnet(
+    path: Path | str, relations: Collection[str] | None = None, *, language: str = "en"
+) -> Iterator[Triple]:
+    """The official dump of assertions, or lines of relation, head, tail and an optional weight.
+
+    Ends are plain text ("thread needle"), and relations are bare names ("HasSubevent").
+    """
+
+    def parse(line: str) -> Triple | None:
+        if line.startswith("/a/"):
+            return _assertion(line, language)
+        relation, head, tail, *weight = _cells(line, "relation, head, tail")
+        return Triple(head, relation, tail, *map(_weight, weight))
+
+    return (x for x in parse_lines(path, parse) if relations is None or x.relation in relations)
+
+
+def read_verbocean(path: Path | str) -> Iterator[Triple]:
+    """Lines such as `marry [happens-before] divorce :: 11.7`."""
+
+    def parse(line: str) -> Triple | None:
+        match = _VERBOCEAN_LINE.fullmatch(line.strip())
+        if match is None:
+            raise ValueError("expected a line such as 'marry [happens-before] divorce :: 11.7'")
+        head, relation, tail, weight = match.groups()
+        return None if relation in _NO_RELATION else Triple(head, relation, tail, _weight(weight))
+
+    return parse_lines(path, parse)
+
+
+def is_conceptnet_line(line: str) -> bool:
+    return line.startswith("/a/[") or bool(_CONCEPTNET_RELATION.fullmatch(line.split("\t")[0]))
+
+
+def is_verbocean_line(line: str) -> bool:
+    return bool(_VERBOCEAN_LINE.fullmatch(line.strip()))
+
+
+def _assertion(line: str, language: str) -> Triple | None:
+    cells = line.split("\t")
+    if len(cells) != 5:
+        raise ValueError(f"an assertion has 5 tab-separated columns, and this has {len(cells)}")
+    _, relation, head, tail, details = cells
+    prefix = f"/c/{language}/"
+    if not (head.startswith(prefix) and tail.startswith(prefix)):
+        return None
+    try:
+        weight = float(json.loads(details)["weight"])
+    except (ValueError, LookupError, TypeError):
+        raise ValueError("the last column is not JSON with a weight") from None
+    head, tail = (end.split("/")[3].replace("_", " ") for end in (head, tail))
+    # A negative weight says that the assertion is false.
+    return Triple(head, relation.removeprefix("/r/"), tail, weight) if weight > 0 else None
+
+
+def _cells(line: str, names: str) -> list[str]:
+    try:
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t", strict=True))]
+    except csv.Error:
+        # Spreadsheets quote the cells of a TSV, and databases do not.
+        cells = [cell.strip() for cell in line.split("\t")]
+    if len(cells) not in (3, 4):
+        raise ValueError(
+            f"expected {names} and an optional weight, with tabs between; "
+            f"found {len(cells)} column{'s' * (len(cells) != 1)}"
+        )
+    if not all(cells):
+        raise ValueError(f"column {cells.index('') + 1} is empty")
+    return cells
+
+
+def _weight(text: str) -> float:
+    try:
+        weight = float(text)
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight < math.inf:
+        raise ValueError(f"the weight {text!r} is not a number of 0 or more, such as 0.75")
+    return weight
