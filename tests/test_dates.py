@@ -314,7 +314,8 @@ def test_wrapping_at_any_width_changes_no_value(nlp, text):
         doc.spans["timexes"] = [doc[words[x.start] : words[x.end - 1] + 1] for x in found]
         return [span._.timex for span in nlp.get_pipe("timex_normalizer")(doc).spans["timexes"]]
 
-    found = list(annotate(nlp, text, DCT).spans["timexes"])
+    whole = annotate(nlp, text, DCT)
+    found = list(whole.spans["timexes"])
     assert len(found) > 1
     for width in range(1, len(text)):
         assert normalized(textwrap.fill(text, width, break_long_words=False)) == normalized(text)

@@ -8,6 +8,7 @@ import numpy
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span, Token
 
+from ..temporal.timex.clinical_rules import find_measures, scan_clinical
 from ..temporal.timex.scan import Expression, find_codes, fold, scan
 from ..temporal.timex.words import UNITS
 from .direction import is_deadline
@@ -23,7 +24,7 @@ _TWO_FACED = re.compile(rf"\b(?:second|{'|'.join(_GIVEN_NAMES).lower()})\b")
 _SPEAKING = {"said", "says", "told", "asked", "wrote", "replied", "smiled", "laughed", "thinks"}
 
 
-class _Folded:
+class Folded:
     """A Doc's text as the grammar reads it, with a line break only between paragraphs and items."""
 
     def __init__(self, doc: Doc) -> None:
@@ -58,10 +59,17 @@ def settle_times(
     The grammar adds the forms that it is sure of, mends the edges of the tagger's spans, and
     throws out those in addresses and reference numbers.
     """
-    folded = _Folded(doc)
+    folded = Folded(doc)
     codes = {i for code in find_codes(folded.text) for i in folded.tokens(*code)}
     for match in _TWO_FACED.finditer(folded.text):
         codes |= {i for i in folded.tokens(*match.span()) if _is_other_word(doc[i])}
+    special = []
+    if clinical:
+        for each in scan_clinical(folded.text):
+            tokens = folded.tokens(each.start, each.end)
+            special.append(Span(doc, tokens.start, tokens.stop, each.label))
+        codes |= {token.i for span in special for token in span}
+        codes |= {i for measure in find_measures(folded.text) for i in folded.tokens(*measure)}
     read = [
         _labelled(doc, tokens, found)
         for found in scan(folded.text)
@@ -78,13 +86,13 @@ def settle_times(
             read[min(owners)] = _widened(read[min(owners)], span)
         elif not owners and _is_plausible(span, belief):
             unread.append(span)
-    return list(_without_overlaps(sorted(read + unread, key=lambda span: span.start)))
+    return list(_without_overlaps(sorted(read + unread + special, key=lambda span: span.start)))
 
 
 def is_time_expression(span: Span, *, is_dated: bool) -> bool:
     """Of a pinned span that is in neither group. "On Whitsun" is, if the pin gives it a date."""
     if span.label_:
-        return span.label_ in ("DATE", "TIME", "DURATION", "SET")
+        return span.label_ in ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
     if is_dated and any(x.lower_ in ("on", "in", "at") for x in words_before(span, 1)):
         return True
     text = fold(span.text)

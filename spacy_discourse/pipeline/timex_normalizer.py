@@ -6,13 +6,16 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
+from ..annotations.anchors import get_anchors
 from ..annotations.dct import get_dct
 from ..annotations.pins import pinned_dates
 from ..annotations.types import Timex
+from ..temporal.timex.clinical_rules import Clinical
 from ..temporal.timex.reading import Reading
 from ..temporal.timex.resolve import PAST, Mention, resolve
 from ..temporal.timex.scan import read, read_start
 from ..temporal.timex.values import TICK, Unit
+from .clinical_times import anchored, clinical_readings
 from .direction import dates_a_verb, direction_of, is_deadline
 from .neighbours import word_after, words_after
 from .syntax import sentence_numbers
@@ -55,13 +58,31 @@ class TimexNormalizer(Pipe):
                 opens_range=joint in _RANGE_WORDS,
             )
             mentions.append(mention)
+        readings = clinical_readings(spans) if self.clinical else []
+        for i, found in enumerate(readings):
+            mentions[i] = _as_clinical(mentions[i], found)
         results = resolve(
             mentions, get_dct(doc), day_first=self.day_first, narrative=self.narrative
         )
-        for span, (value, period) in zip(spans, results, strict=True):
+        relative = {}
+        if self.clinical:
+            relative = anchored(spans, readings, mentions, results, get_anchors(doc))
+        for i, (span, (value, period)) in enumerate(zip(spans, results, strict=True)):
             timex = Timex(value, period.start, period.end - TICK) if period else Timex(value)
-            attributes.fill_timex(span, timex, overrule=store.offsets(span) in pinned)
+            attributes.fill_timex(
+                span, relative.get(i, timex), overrule=store.offsets(span) in pinned
+            )
         return doc
+
+
+def _as_clinical(mention: Mention, found: Clinical | None) -> Mention:
+    if found is None:
+        # Only a tense that looks ahead lets "three days later" count from the date of writing.
+        shift = mention.reading.shift if mention.reading else None
+        return mention._replace(direction=PAST) if shift and shift.in_story else mention
+    if found.plain:
+        return _as_clinical(mention._replace(reading=read(found.plain)), None)
+    return mention._replace(reading=Reading(duration=found.duration))
 
 
 def _read_before(span: Span, joint: str, following: Span | None) -> Reading | None:

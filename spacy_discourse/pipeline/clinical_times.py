@@ -1,0 +1,105 @@
+"""Ties clinical times to the events that they count from, and dates them where it can."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.tokens import Span
+
+from ..annotations.types import Timex
+from ..temporal.timex.clinical_rules import Clinical, canonical, scan_clinical
+from ..temporal.timex.offsets import offset_moment, offset_of, offset_period, summed
+from ..temporal.timex.resolve import Mention, Resolved
+from ..temporal.timex.values import TICK, Unit, period_of, value_at
+from .neighbours import words_before
+from .time_spans import Folded
+
+_DATED = re.compile(
+    r"\b(?:(admitted|discharged|born)(?: (?:to|from|home)(?: \w+){0,3})?(?: on| :)?"
+    r"|date of (\w+)(?: :| was| is)?|(dob|d\.o\.b\.?)(?: :)?"
+    r"|(admission|surgery|operation|discharge|birth)(?: date(?: :)?| on| :))$"
+)
+
+
+def clinical_readings(spans: Sequence[Span]) -> list[Clinical | None]:
+    """For each span, what the clinical grammar reads there, in its context."""
+    if not spans:
+        return []
+    folded = Folded(spans[0].doc)
+    found = {i: x for x in scan_clinical(folded.text) for i in folded.tokens(x.start, x.end)}
+    return [next((found[x.i] for x in span if x.i in found), None) for span in spans]
+
+
+def anchored(
+    spans: Sequence[Span],
+    readings: Sequence[Clinical | None],
+    mentions: Sequence[Mention],
+    results: Sequence[Resolved],
+    given: Mapping[str, date],
+) -> dict[int, Timex]:
+    """The times that count from an event, by their place in `spans`."""
+    dates = _stated(spans, results) | {canonical(name): day for name, day in given.items()}
+    timexes: dict[int, Timex] = {}
+    counting, last = "admission", None
+    for i, (found, mention) in enumerate(zip(readings, mentions, strict=True)):
+        shift = mention.reading.shift if mention.reading else None
+        if mention.given:
+            last = None
+        elif found and (found.event or found.day is not None):
+            anchor = _named(found.event, dates) if found.event else counting
+            offset = found.offset
+            if anchor and found.day is not None:
+                counting = anchor
+                offset = offset_of(max(found.day - (anchor != "surgery"), 0), Unit.DAY)
+            timexes[i] = _dated(anchor, offset, dates, is_age=found.is_age, value=found.duration)
+            last = last if found.label == "PREPOSTEXP" else timexes[i]
+        elif shift and shift.in_story and last:
+            offset = last.offset and summed(last.offset, shift.amount, shift.unit)
+            timexes[i] = _dated(last.anchor, offset, dates)
+            last = timexes[i] if shift.amount > 0 else last
+        elif results[i].period and not mention.is_aside:
+            last = None
+    return timexes
+
+
+def _named(event: str, dates: Mapping[str, date]) -> str | None:
+    """A known anchor among the words after the preposition, or else the first that has content."""
+    phrase: list[str] = []
+    for word in event.split():
+        if word not in STOP_WORDS and word != "being":
+            phrase.append(canonical(word))
+        elif phrase:
+            break
+    if canonical(event) != event:
+        return canonical(event)
+    known = [*sorted(dates, key=len, reverse=True), "admission", "surgery", "birth", "discharge"]
+    text = f" {' '.join(phrase[:3])} "
+    return next((name for name in known if f" {name} " in text), phrase[0] if phrase else None)
+
+
+def _stated(spans: Sequence[Span], results: Sequence[Resolved]) -> dict[str, date]:
+    days: dict[str, set[date]] = {}
+    for span, (value, _) in zip(spans, results, strict=True):
+        before = " ".join(token.lower_ for token in reversed(words_before(span, 7)))
+        period = period_of(value)
+        if period and period.unit <= Unit.DAY and (match := _DATED.search(before)):
+            days.setdefault(canonical(match[match.lastindex or 0]), set()).add(period.start.date())
+    return {name: min(found) for name, found in days.items() if len(found) == 1}
+
+
+def _dated(
+    anchor: str | None,
+    offset: str | None,
+    dates: Mapping[str, date],
+    *,
+    is_age: bool = False,
+    value: str | None = None,
+) -> Timex:
+    if anchor and anchor in dates and offset:
+        with suppress(OverflowError, ValueError):  # Outside the years 1 to 9999.
+            start, end, unit = offset_period(dates[anchor], offset, is_age=is_age)
+            value = value_at(offset_moment(dates[anchor], offset), max(unit, Unit.DAY))
+            return Timex(value, start, end - TICK, anchor, offset)
+    return Timex(value, anchor=anchor, offset=offset if anchor else None)
