@@ -18,12 +18,15 @@ def annotate(
     ],
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="A file; for TimeML or HTML of many texts, a folder."),
+        Option("--output", "-o", help="A file; for TimeML, Anafora or HTML, also a folder."),
     ] = None,
     kind: Annotated[
         Format | None, Option("--format", help="By default the output's suffix, or else table.")
     ] = None,
     dct: Annotated[str | None, Option(help="When the texts without a date were written.")] = None,
+    anchor: Annotated[
+        list[str] | None, Option(metavar="NAME=DATE", help="A date that the texts count from.")
+    ] = None,
     day_first: Annotated[
         bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
     ] = None,
@@ -43,7 +46,7 @@ def annotate(
     actors: Annotated[int | None, Option(min=1, help="On Ray; by default, one a core.")] = None,
 ) -> None:
     """Find what happened and when, in texts of up to 1,000,000 characters."""
-    from ..formats.sources import KINDS, STDIN, SourceReader
+    from ..formats.sources import KINDS, STDIN, SourceReader, read_anchors
     from ..formats.text_tables import Fields
     from ..formats.written_dates import read_date
     from .outputs import SUFFIXES, open_output
@@ -56,14 +59,16 @@ def annotate(
         raise DiscourseError(f"The suffix of {output} names no format. Give --format.")
     fields = Fields(text_field, date_field, id_field)
     default_date = None if dct is None else read_date(dct, day_first)
-    reader = SourceReader(fields, input_format, encoding, default_date, day_first)
+    anchors = read_anchors(dict(map(_name_and_date, anchor or ())), day_first)
+    reader = SourceReader(fields, input_format, encoding, default_date, day_first, anchors)
     first_kind = input_format or KINDS.get(inputs[0].suffix.lower(), InputFormat.text)
     is_single = len(inputs) == 1 and first_kind == InputFormat.text and not inputs[0].is_dir()
     statuses = [str(status) for status in include or ()]
     worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, titled=not is_single)
     if kind == Format.parquet:
         import_module("pyarrow")  # Missing it at the end would waste the run.
-    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses)])
+    dates = sorted(f"{name}={value}" for name, value in anchors.items())
+    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses), *dates])
     sink = open_output(kind, output, settings, is_single=is_single)
     # A bar would garble results that go to the same terminal.
     is_quiet = is_single or (output is None and sys.stdout.isatty())
@@ -79,6 +84,13 @@ def annotate(
             run.write(result for batch in groups for result in worker.annotate(batch))
     if run.failures:
         raise Exit(1)
+
+
+def _name_and_date(anchor: str) -> tuple[str, str]:
+    name, _, value = anchor.partition("=")
+    if not name.strip() or not value.strip():
+        raise DiscourseError(f"Write --anchor like surgery=2024-03-22, not {anchor!r}.")
+    return name, value
 
 
 def _check(inputs: list[Path], output: Path | None, encoding: str | None) -> None:

@@ -10,6 +10,7 @@ class Format(StrEnum):
     csv = auto()
     parquet = auto()
     timeml = auto()
+    anafora = auto()
     docbin = auto()
     html = auto()
 
@@ -25,6 +26,8 @@ class Status(StrEnum):
     planned = auto()
     negated = auto()
     hypothetical = auto()
+    hedged = auto()
+    third_party = "third-party"
 
 
 class CorpusFormat(StrEnum):
@@ -32,3 +35,8 @@ class CorpusFormat(StrEnum):
     timeml = auto()
     conllu = auto()
     webanno = auto()
+    e3c = auto()
+    anafora = auto()
+    brat = auto()
+    mmax = auto()
+    conll2012 = auto()

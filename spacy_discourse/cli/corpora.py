@@ -20,7 +20,7 @@ def convert(
     timebank_dense: _Table = None,
     tddiscourse: _Table = None,
 ) -> None:
-    """Turn TimeML, CoNLL-U or WebAnno TSV into JSONL, to train or evaluate on."""
+    """Turn a labelled corpus into JSONL, to train or evaluate on."""
     from .. import formats
     from ..formats.corpora import corpus_paths, read_corpus
 
@@ -52,7 +52,7 @@ def evaluate(
     """Score a pipeline on labelled texts."""
     from ..evaluation.report import make_report
 
-    if corpus.suffix.lower() in (".tml", ".xml", ".conllu", ".tsv"):
+    if corpus.suffix.lower() in (".tml", ".xml", ".xmi", ".ann", ".conllu", ".tsv"):
         raise DiscourseError(f"{corpus} is not JSONL. Run the convert command on it first.")
     nlp = loading.load_pipeline(pipeline, None, gpu_id)
     if precision is not None:

@@ -28,7 +28,7 @@ SUFFIXES = {
     ".html": Format.html,
     ".htm": Format.html,
 }
-_ONE_A_FILE = {Format.timeml: ".tml", Format.html: ".html"}
+_ONE_A_FILE = {Format.timeml: ".tml", Format.html: ".html", Format.anafora: ""}
 # Nothing can be appended to these, so their parts wait in another file until the end.
 _STAGED = (Format.docbin, Format.parquet)
 
@@ -48,9 +48,13 @@ class Output:
     def write(self, name: str, digest: str, data: bytes) -> None:
         if self._kind in (Format.table, Format.timeline):
             data = data.decode().encode(sys.stdout.encoding, "replace")
-        sys.stdout.buffer.write(self._header + data)
+        sys.stdout.buffer.write(self._header + self._alone(data))
         sys.stdout.buffer.flush()
         self._header = b""
+
+    def _alone(self, data: bytes) -> bytes:
+        """Only a folder has room for the text that comes after Anafora's XML."""
+        return data.partition(b"\0")[0] if self._kind == Format.anafora else data
 
     def end(self) -> None:
         """After the last text."""
@@ -75,6 +79,7 @@ class _File(Output):
             self._ends += [int(entry.place) for entry in self.progress.finished]
 
     def write(self, name: str, digest: str, data: bytes) -> None:
+        data = self._alone(data)
         if self._header and not self._ends[-1]:
             # Without the mark, Excel reads UTF-8 as Windows-1252.
             data = codecs.BOM_UTF8 + self._header + data
@@ -123,17 +128,21 @@ class _Folder(Output):
         self._names: set[str] = set()
         self._counts: dict[str, int] = {}
         if settings is not None:
-            self.progress = Progress(
-                progress_path(path / "annotate"), settings, lambda x: (path / x).read_bytes()
-            )
+            self.progress = Progress(progress_path(path / "annotate"), settings, self._load)
             self._names = {str(entry.place).lower() for entry in self.progress.finished}
 
     def write(self, name: str, digest: str, data: bytes) -> None:
         self._path.mkdir(parents=True, exist_ok=True)
         file_name = self._file_name(name)
-        (self._path / file_name).write_bytes(data)
+        self._save(file_name, data)
         if self.progress is not None:
             self.progress.add(digest, file_name, data)
+
+    def _save(self, name: str, data: bytes) -> None:
+        (self._path / name).write_bytes(data)
+
+    def _load(self, name: str) -> bytes:
+        return (self._path / name).read_bytes()
 
     def _file_name(self, name: str) -> str:
         """An id is the user's data, so it may neither leave the folder nor overwrite another."""
@@ -147,11 +156,27 @@ class _Folder(Output):
         return unique
 
 
+class _AnaforaFolder(_Folder):
+    """THYME's layout: a folder for each text, with the text and its XML."""
+
+    def _files(self, name: str) -> tuple[Path, Path]:
+        folder = self._path / name
+        return folder / f"{name}.Temporal-Relation.system.completed.xml", folder / name
+
+    def _save(self, name: str, data: bytes) -> None:
+        (self._path / name).mkdir(exist_ok=True)
+        for file, part in zip(self._files(name), data.split(b"\0", 1), strict=True):
+            file.write_bytes(part)
+
+    def _load(self, name: str) -> bytes:
+        return b"\0".join(file.read_bytes() for file in self._files(name))
+
+
 def open_output(kind: Format, path: Path | None, settings: str, *, is_single: bool) -> Output:
     """A run can resume only with the `settings` that it began with."""
     resumable = None if is_single else settings
     if kind in _ONE_A_FILE and path and (path.is_dir() or path.suffix.lower() not in SUFFIXES):
-        return _Folder(kind, path, resumable)
+        return (_AnaforaFolder if kind == Format.anafora else _Folder)(kind, path, resumable)
     if kind in _ONE_A_FILE and not is_single:
         raise DiscourseError(f"{kind} holds one text a file. Name a folder with --output.")
     if path is None:

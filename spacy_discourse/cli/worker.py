@@ -1,5 +1,6 @@
 """Turns texts into their shares of the output."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,9 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.gold import to_record
 from ..errors import FormatError
+from ..formats.anafora_writer import to_anafora
 from ..formats.sources import Text
 from . import loading
 from .choices import Format
@@ -73,8 +76,15 @@ class Worker:
     def _make_doc(self, text: Text) -> Doc:
         doc = self._nlp.make_doc(text.text)
         doc._.dct = text.dct
+        if text.anchors:
+            doc._.anchors = json.loads(text.anchors)
         return doc
 
     def _result(self, text: Text, doc: Doc) -> Result:
-        data = serialize(doc, text.id, self.kind, self.include, titled=self.titled)
+        if self.kind == Format.anafora:
+            # The text is a file of its own, and XML cannot hold the NUL that parts the two.
+            xml = to_anafora(to_record(doc).model_copy(update={"id": text.id}))
+            data = f"{xml}\0{text.text}".encode()
+        else:
+            data = serialize(doc, text.id, self.kind, self.include, titled=self.titled)
         return Result(text.id, digest_of(text), data)

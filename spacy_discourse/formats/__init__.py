@@ -1,10 +1,15 @@
 """Corpus formats. Every reader gives `Record`s, or adds a layer to some."""
 
 from ..annotations.record import Record
+from .anafora import read_anafora
+from .anafora_writer import write_anafora
+from .brat import read_brat
+from .conll2012 import read_conll2012
 from .conllu import read_conllu
 from .e3c import read_e3c
 from .jsonl import read_jsonl, write_jsonl
 from .matres import add_matres
+from .mmax import read_mmax
 from .pair_tables import add_tddiscourse, add_timebank_dense
 from .timeml import read_timeml
 from .timeml_writer import write_timeml
@@ -15,11 +20,16 @@ __all__ = [
     "add_matres",
     "add_tddiscourse",
     "add_timebank_dense",
+    "read_anafora",
+    "read_brat",
+    "read_conll2012",
     "read_conllu",
     "read_e3c",
     "read_jsonl",
+    "read_mmax",
     "read_timeml",
     "read_webanno",
+    "write_anafora",
     "write_jsonl",
     "write_timeml",
 ]

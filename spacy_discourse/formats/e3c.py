@@ -1,15 +1,16 @@
 """The European Clinical Case Corpus, as UIMA XMI from WebAnno."""
 
+import warnings
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ..annotations.record import DCT, EventRecord, LinkRecord, Record, TimexRecord
+from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
-from ..temporal.schemes import THYME, check_label
 from .markup import read_xml
 from .text import located
-
-_CLASSES = {"ASPECTUAL": "ASPECTUAL", "EVIDENTIAL": "REPORTING"}
+from .thyme_terms import event_fields, thyme_link
+from .written_dates import date_of_writing
 
 
 def read_e3c(path: Path | str) -> Record:
@@ -19,39 +20,39 @@ def read_e3c(path: Path | str) -> Record:
     text = next((x.get("sofaString") for x in elements if x.tag == "Sofa"), None)
     if text is None:
         raise FormatError(path, None, "the document has no <cas:Sofa> with its text")
+    # UIMA counts UTF-16 units.
+    units = accumulate((1 + (ord(x) > 0xFFFF) for x in text), initial=0)
+    offsets = {str(unit): i for i, unit in enumerate(units)}
     events, timexes, links = [], [], []
-    nodes = {x.get("xmi:id"): x for x in elements if x.tag in ("EVENT", "TIMEX3")}
-    for name, node in nodes.items():
+    for node in (x for x in elements if x.tag in ("EVENT", "TIMEX3")):
         with located(path, node.line):
-            extent = {"id": name, "start": int(node.need("begin")), "end": int(node.need("end"))}
+            name, begin, end = map(node.need, ("xmi:id", "begin", "end"))
+            if not offsets.get(begin, len(text)) < offsets.get(end, 0):
+                raise ValueError(f"{begin} to {end} is not a span of the text")
+            extent = {"id": name, "start": offsets[begin], "end": offsets[end]}
             if node.tag == "EVENT":
-                events.append(EventRecord(**extent, **_attributes(node)))
+                given = map(node.get, ("eventType", "polarity", "contextualModality"))
+                events.append(EventRecord(**extent, **event_fields(*given)))
             else:
-                label = node.get("timex3Class") or "DATE"
-                timexes.append(TimexRecord(**extent, label=label, value=node.get("value") or None))
+                label, value = node.get("timex3Class") or "DATE", node.get("value")
+                value = None if value in ("", "NO_VALUE") else value
+                timexes.append(TimexRecord(**extent, label=label, value=value))
             if relation := node.get("docTimeRel"):
-                links.append(_link(name, relation, DCT))
+                links.append(thyme_link(name, relation, DCT))
             for slot in (node.get("TLINK") or node.get("timexLink", "")).split():
-                target = by_id[slot].need("target")
-                if target in nodes and target != name:
-                    links.append(_link(name, by_id[slot].need("role"), target))
-    dct = next((x.get("docTime") for x in elements if x.tag == "METADATA"), None)
+                target = by_id[slot].need("target") if slot in by_id else slot
+                if target not in by_id:
+                    message = f"skipped a link to the unknown id {target!r}"
+                    warnings.warn(f"{path}, line {node.line}: {message}", stacklevel=2)
+                elif by_id[target].tag in ("EVENT", "TIMEX3") and target != name:
+                    links.append(thyme_link(name, by_id[slot].need("role"), target))
+    written = next((x.get("docTime") for x in elements if x.tag == "METADATA"), None)
     with located(path, None):
         return Record(
-            id=Path(path).stem, text=text, dct=dct, events=events, timexes=timexes, tlinks=links
+            id=Path(path).stem,
+            text=text,
+            dct=date_of_writing(written, path),
+            events=events,
+            timexes=timexes,
+            tlinks=links,
         )
-
-
-def _attributes(event: Any) -> dict[str, Any]:
-    modality = event.get("contextualModality", "").partition("-")[0] or None
-    return {
-        "label": _CLASSES.get(event.get("eventType"), "OCCURRENCE"),
-        "negated": {"NEG": True, "POS": False}.get(event.get("polarity")),
-        "modality": modality,
-    }
-
-
-def _link(source: str, relation: str, target: str) -> LinkRecord:
-    label = relation.replace("-", "_")
-    check_label(label, THYME)
-    return LinkRecord(source=source, relation=label, target=target, scheme=THYME.name)

@@ -1,5 +1,6 @@
 """XML as a tree whose elements know their line, for error messages."""
 
+from contextlib import suppress
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -37,3 +38,12 @@ def read_xml(path: Path | str) -> LocatedElement:
     except expat.ExpatError as error:
         raise FormatError(path, error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
     return builder.close()  # type: ignore[return-value]
+
+
+def root_tag(path: Path | str) -> str:
+    """Empty if there is none. What is wrong further on is for the file's reader to report."""
+    parser, tags = expat.ParserCreate(), []
+    parser.StartElementHandler = lambda tag, _: tags.append(tag.rpartition(":")[2])
+    with suppress(expat.ExpatError):
+        parser.Parse(read_bytes(path)[:20_000], False)
+    return tags[0] if tags else ""

@@ -2,16 +2,17 @@
 
 import codecs
 import io
+import json
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from ..errors import FormatError
+from ..errors import DiscourseError, FormatError
 from .text_tables import Cells, Fields, csv_rows, jsonl_rows
 from .written_dates import read_date
 
@@ -39,6 +40,8 @@ class Text(NamedTuple):
     dct: date | None
     path: Path | str
     line: int | None = None
+    # As JSON, so that a table's column can hold them.
+    anchors: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class SourceReader:
     # For the records that have no date of their own.
     dct: date | None = None
     day_first: bool | None = None
+    # For every text. A record's own anchor of the same name wins.
+    anchors: Mapping[str, date] = field(default_factory=dict)
 
     def read(self, paths: Iterable[Path], skip: Path | None = None) -> Iterator[Text | FormatError]:
         """What cannot be read comes as an error in its place, and the rest goes on."""
@@ -83,7 +88,8 @@ class SourceReader:
             if kind == "text":
                 text = file.read(MAX_CHARACTERS + 1)
                 _check_size(text, name, None)
-                yield Text(str(name), "".join(_repaired([text], name)), self.dct, name)
+                text = "".join(_repaired([text], name))
+                yield Text(name, text, self.dct, name, None, self._anchors({}))
                 return
             lines = _repaired(_bounded_lines(file, name), name)
             rows = (jsonl_rows if kind == "jsonl" else csv_rows)(lines, self.fields, name)
@@ -106,11 +112,28 @@ class SourceReader:
         try:
             (row.text + row.id).encode()
             dct = read_date(row.date, self.day_first) if row.date.strip() else self.dct
+            anchors = self._anchors(row.anchors or {})
         except UnicodeError:
             raise FormatError(name, row.line, "the text holds half of a surrogate pair") from None
         except ValueError as error:
             raise FormatError(name, row.line, str(error)) from None
-        return Text(row.id or f"{name}:{row.line}", row.text, dct, name, row.line)
+        return Text(row.id or f"{name}:{row.line}", row.text, dct, name, row.line, anchors)
+
+    def _anchors(self, own: Mapping[str, object]) -> str:
+        dates = {**self.anchors, **read_anchors(own, self.day_first)}
+        return json.dumps({name: x.isoformat() for name, x in dates.items()}) if dates else ""
+
+
+def read_anchors(written: Mapping[str, object], day_first: bool | None) -> dict[str, date]:
+    """An anchor with no date is left out."""
+    anchors = {}
+    for name, value in written.items():
+        try:
+            if value not in (None, ""):
+                anchors[name.strip().lower()] = read_date(str(value), day_first)
+        except DiscourseError as error:
+            raise DiscourseError(f"the anchor {name!r}: {error}") from None
+    return anchors
 
 
 def reads_from(source: Path, file: Path) -> bool:

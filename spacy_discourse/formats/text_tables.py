@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, product, tee
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class Cells(NamedTuple):
     text: str
     date: str
     id: str
+    anchors: Mapping[str, object] | None = None
 
 
 def locate(names: Sequence[str], fields: Fields) -> list[int | None]:
@@ -63,7 +64,10 @@ def _json_cells(number: int, line: str, fields: Fields) -> Cells:
         raise ValueError('each line must be one JSON object, such as {"text": "..."}')
     values = list(record.values())
     found = [None if i is None else values[i] for i in locate(list(record), fields)]
-    return cells_of(number, found, fields)
+    anchors = record.get("anchors")
+    if not isinstance(anchors, dict | None):
+        raise ValueError('anchors must be an object, such as {"surgery": "2024-03-22"}')
+    return cells_of(number, found, fields)._replace(anchors=anchors)
 
 
 def cells_of(number: int, values: Sequence[object], fields: Fields) -> Cells:
@@ -71,7 +75,8 @@ def cells_of(number: int, values: Sequence[object], fields: Fields) -> Cells:
     if not isinstance(text, str):
         shown = json.dumps(text, default=repr)[:30]
         raise ValueError(f"the field {fields.text!r} holds {shown}, not a text")
-    return Cells(number, text, *("" if value is None else str(value) for value in (date, id_)))
+    written, name = ("" if value is None else str(value) for value in (date, id_))
+    return Cells(number, text, written, name)
 
 
 def csv_rows(

@@ -54,6 +54,8 @@ def read_timeml(path: Path | str) -> Record:
                 events[name] = EventRecord(id=name, start=start, end=end, label=attrs.get("class"))
             elif has_text:
                 label, value = element.need("type"), attrs.get("value") or None
+                if attrs.get("comment") in ("type PREPOSTEXP", "type QUANTIFIER"):
+                    label = attrs["comment"].removeprefix("type ")
                 timexes.append(TimexRecord(id=name, start=start, end=end, label=label, value=value))
     for element in (e for e in elements if e.tag == "MAKEINSTANCE"):
         with located(path, element.line):
@@ -169,8 +171,11 @@ def _read_links(
     for element in elements:
         with located(path, element.line):
             relation = element.need("relType")
-            comment = element.attrs.get("comment", "")
-            scheme = get_scheme(comment[7:]) if re.fullmatch(r"scheme \w+", comment) else TIMEML
+            scheme = TIMEML
+            if own := re.fullmatch(
+                r"scheme (\w+)(?: ([A-Z_]+))?", element.attrs.get("comment", "")
+            ):
+                scheme, relation = get_scheme(own[1]), own[2] or relation
             check_label(relation, scheme)
             names = (
                 element.need("eventInstanceID", "timeID"),

@@ -8,10 +8,21 @@ from xml.sax.saxutils import escape, quoteattr
 
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import DiscourseError
-from ..temporal.schemes import TIMEML, VAGUE
+from ..temporal.schemes import THYME, TIMEML, VAGUE
 
 # XML has no way to write these, so a processing instruction stands for each.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# The nearest of TimeML's names. The comment attribute has the exact one.
+_TIMEX_TYPES = {"PREPOSTEXP": "DATE", "QUANTIFIER": "SET"}
+_THYME_RELATIONS = {
+    "CONTAINS": "INCLUDES",
+    "IS_CONTAINED": "IS_INCLUDED",
+    "OVERLAP": "DURING",
+    "BEGINS_ON": "BEGUN_BY",
+    "STARTS": "BEGINS",
+    "ENDS_ON": "ENDED_BY",
+    "STOPS": "ENDS",
+}
 
 
 def write_timeml(path: Path | str, record: Record) -> None:
@@ -20,6 +31,7 @@ def write_timeml(path: Path | str, record: Record) -> None:
 
 
 def to_timeml(record: Record) -> str:
+    record = _with_timeml_ids(record)
     taken = {node.id for node in record.nodes}
     writing = next(f"t{n}" for n in count() if f"t{n}" not in taken)
     instances = {event.id: f"ei{n}" for n, event in enumerate(record.events or (), start=1)}
@@ -42,6 +54,22 @@ def to_timeml(record: Record) -> str:
         "</TimeML>",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _with_timeml_ids(record: Record) -> Record:
+    """TimeML's ids are e1 and t1, and those of other corpora are not."""
+    ids = {DCT: DCT}
+    record = record.model_copy(deep=True)
+    for prefix, nodes in (("e", record.events or []), ("t", record.timexes or [])):
+        taken = {node.id for node in record.nodes}
+        free = (f"{prefix}{n}" for n in count(1))
+        for node in nodes:
+            is_valid = re.fullmatch(rf"{prefix}\d+", node.id)
+            ids[node.id] = node.id if is_valid else next(x for x in free if x not in taken)
+            node.id = ids[node.id]
+    for link in record.tlinks or ():
+        link.source, link.target = ids[link.source], ids[link.target]
+    return record
 
 
 def _text(text: str) -> str:
@@ -73,7 +101,11 @@ def _marked(record: Record) -> Iterator[str]:
             yield _tag("EVENT", **{"eid": node.id, "class": node.label}) + ">"
             unclosed.append((node.end, "EVENT"))
         elif isinstance(node, TimexRecord):
-            yield _tag("TIMEX3", tid=node.id, type=node.label, value=node.value or "") + ">"
+            kind = _TIMEX_TYPES.get(node.label, node.label)
+            exact = None if kind == node.label else f"type {node.label}"
+            yield (
+                _tag("TIMEX3", tid=node.id, type=kind, value=node.value or "", comment=exact) + ">"
+            )
             unclosed.append((node.end, "TIMEX3"))
 
 
@@ -93,17 +125,20 @@ def _instance(event: EventRecord, name: str) -> str:
 
 def _links(record: Record, instances: dict[str, str], writing: str) -> Iterator[str]:
     for number, link in enumerate(record.tlinks or (), start=1):
-        if link.relation != VAGUE and link.relation in TIMEML.labels:
+        relation, comment = link.relation, f"scheme {link.scheme}"
+        if link.scheme == THYME.name:
+            relation, comment = _THYME_RELATIONS.get(relation, relation), f"{comment} {relation}"
+        if relation in TIMEML.labels:
             source, target = (writing if x == DCT else x for x in (link.source, link.target))
             tag = _tag(
                 "TLINK",
                 lid=f"l{number}",
-                relType=link.relation,
+                relType=relation,
                 eventInstanceID=instances.get(source),
                 timeID=None if source in instances else source,
                 relatedToEventInstance=instances.get(target),
                 relatedToTime=None if target in instances else target,
-                comment=None if link.scheme == TIMEML.name else f"scheme {link.scheme}",
+                comment=None if link.scheme == TIMEML.name else comment,
             )
             yield f"{tag}/>"
         elif link.relation != VAGUE:

@@ -1,8 +1,10 @@
 """A date of writing, however a table or a mail's header spells it."""
 
 import re
+import warnings
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
+from pathlib import Path
 
 from ..annotations.dct import parse_dct
 from ..errors import DiscourseError
@@ -41,3 +43,14 @@ def read_date(text: str, day_first: bool | None) -> date:
         return period.start.date()
     zone = None if reading.zone is None else timezone(timedelta(minutes=reading.zone))
     return datetime.combine(period.start.date(), period.start.time(), zone)
+
+
+def date_of_writing(written: str | None, path: Path | str) -> str | None:
+    """A corpus's own date, in ISO. THYME is American, so 01/02/2010 is month first."""
+    if not written:
+        return None
+    try:
+        return read_date(written, day_first=False).isoformat()
+    except DiscourseError as error:
+        warnings.warn(f"{path}: passed over the date of writing: {error}", stacklevel=3)
+        return None

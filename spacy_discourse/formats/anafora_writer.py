@@ -1,0 +1,67 @@
+"""Writes Anafora's XML. What THYME's schema lacks goes in `x-` attributes, which tools ignore."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ..annotations.record import EventRecord, Record, SpanRecord
+from ..errors import DiscourseError
+from ..temporal.thyme import doc_time_rel, relations_to_writing, thyme_links
+from .thyme_terms import CLASSES
+
+_TYPES = {label: kind for kind, label in CLASSES.items()}
+_NOT_EXTRA = {"id", "start", "end", "negated", "modality", "instances"}
+
+
+def write_anafora(path: Path | str, record: Record) -> None:
+    """The XML, and the text beside it under the name up to the first dot."""
+    path = Path(path)
+    name = path.name.partition(".")[0]
+    if path.suffix != ".xml" or not name:
+        raise DiscourseError(f"Name Anafora's file like note.xml, not {path.name}.")
+    path.with_name(name).write_bytes(record.text.encode())
+    path.write_bytes(to_anafora(record).encode())
+
+
+def to_anafora(record: Record) -> str:
+    root = Element("data")
+    _add(SubElement(root, "info"), progress="completed", dct=record.dct)
+    annotations = SubElement(root, "annotations")
+    name = "".join(x for x in record.id if x.isalnum() or x in "_-") or "text"
+    ids = {node.id: f"{n}@e@{name}@system" for n, node in enumerate(record.nodes, start=1)}
+    to_writing = relations_to_writing(record)
+    for node in record.nodes:
+        annotations.append(_entity(node, ids[node.id], to_writing.get(node.id)))
+    for number, (source, label, target) in enumerate(thyme_links(record), start=1):
+        link = SubElement(annotations, "relation")
+        _add(link, id=f"{number}@r@{name}@system", type="TLINK", parentsType="TemporalRelations")
+        kind = label.replace("_", "-")
+        _add(SubElement(link, "properties"), Source=ids[source], Type=kind, Target=ids[target])
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def _entity(node: SpanRecord, name: str, to_writing: str | None) -> Element:
+    fields = node.model_dump()
+    extras = node.model_dump(exclude=_NOT_EXTRA) | {"doc_time": to_writing}
+    entity = Element("entity", {f"x-{key}": str(x) for key, x in extras.items() if x is not None})
+    kind = "EVENT" if isinstance(node, EventRecord) else "TIMEX3"
+    span = f"{node.start},{node.end}"
+    _add(entity, id=name, span=span, type=kind, parentsType="TemporalEntities")
+    properties = SubElement(entity, "properties")
+    if isinstance(node, EventRecord):
+        _add(
+            properties,
+            DocTimeRel=doc_time_rel(to_writing),
+            Type=_TYPES.get(node.label or "", "N/A"),
+            Polarity={True: "NEG", False: "POS", None: None}[node.negated],
+            ContextualModality=node.modality,
+        )
+    else:
+        _add(properties, Class=fields["label"])
+    return entity
+
+
+def _add(parent: Element, **children: str | None) -> None:
+    for tag, text in children.items():
+        if text is not None:
+            SubElement(parent, tag).text = text

@@ -1,0 +1,52 @@
+import pytest
+
+from spacy_discourse import FormatError
+from spacy_discourse.formats.corpora import corpus_paths, read_corpus
+
+CONLL = """#begin document (nw/bus); part 000
+bus 0 0 A DT (TOP(NP* - - - - * (1 -
+bus 0 1 bus NN *)) - - - - * 1) -
+
+bus 0 0 The DT (TOP(NP* - - - - * - (bridging$1$0-0-1
+bus 0 1 door NN *)) - - - - * - bridging$1)
+#end document
+"""
+WORDS = "".join(
+    f'<word id="word_{n}">{x}</word>' for n, x in enumerate(["A", "bus", "The", "door"], start=1)
+)
+
+
+def level(pointer):
+    return (
+        '<markables><markable id="a" span="word_1..word_2"/>'
+        f'<markable id="b" span="word_3,word_4" {pointer}="a"/></markables>'
+    )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bus.conll": CONLL},
+        {"bus.v4_gold_conll": CONLL, "bus_entity_level.xml": level("bridged_from")},
+        {
+            "Basedata/bus_words.xml": f"<words>{WORDS}</words>",
+            "markables/bus_phrase_level.xml": level("related_phrase"),
+        },
+    ],
+)
+def test_each_layout_gives_the_bridge(tmp_path, files):
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    (record,) = (x for path in corpus_paths(tmp_path, None) for x in read_corpus(path, None))
+    words = {x.id: record.text[x.start : x.end] for x in record.mentions}
+    assert record.id == "bus"
+    assert [(words[x.anaphor], words[x.antecedent]) for x in record.bridges] == [
+        ("The door", "A bus")
+    ]
+
+
+def test_a_pointer_outside_the_text(tmp_path):
+    (tmp_path / "bus.conll").write_text(CONLL.replace("0-0-1", "0-0-2"))
+    with pytest.raises(FormatError, match="line 5.*outside the text"):
+        read_corpus(tmp_path / "bus.conll", None)
