@@ -16,7 +16,7 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
     """Concatenate Docs as `Doc.from_docs` does, keeping links, pins, attributes and graph vectors.
 
     `dct` is kept if all the Docs share it. If they do not, no one time of writing is left
-    for `doc_time` to refer to, so both are cleared.
+    for `doc_time` to refer to, so both are cleared. `anchors` too are kept if shared.
     """
     parts = [realign_spans(doc) for doc in docs if len(doc)]
     if not parts:
@@ -25,11 +25,17 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
     dates = {store.read(doc, "dct") for doc in parts}
     if len(dates) == 1:
         store.write(merged, "dct", *dates)
+    anchors = [store.read(doc, "anchors") or {} for doc in parts]
+    if anchors[0] and all(own == anchors[0] for own in anchors):
+        store.write(merged, "anchors", dict(anchors[0]))
+    keep_derived = len(dates) == 1 and all(own == anchors[0] for own in anchors)
     first_token = 0
     for doc in parts:
         shift = merged[first_token].idx
         first_token += len(doc)
-        _copy_attributes(doc, merged, shift, keep_doc_time=len(dates) == 1)
+        _copy_attributes(
+            doc, merged, shift, keep_doc_time=len(dates) == 1, keep_derived=keep_derived
+        )
         _copy_links(doc, merged, shift)
         _copy_vectors(doc, merged, shift)
     return merged
@@ -42,13 +48,15 @@ def _shift_keys(table: dict[str, Any], shift: int) -> dict[str, Any]:
     }
 
 
-def _copy_attributes(doc: Doc, merged: Doc, shift: int, *, keep_doc_time: bool) -> None:
+def _copy_attributes(
+    doc: Doc, merged: Doc, shift: int, *, keep_doc_time: bool, keep_derived: bool
+) -> None:
     for group in (store.EVENTS, store.TIMEXES):
         table = _shift_keys(store.read(doc, group, {}), shift)
         if group == store.EVENTS and not keep_doc_time:
             table = {key: {**value, "doc_time": None} for key, value in table.items()}
-        if group == store.TIMEXES and not keep_doc_time:
-            # With no date of writing left, the normalizer could not derive these again.
+        if group == store.TIMEXES and not keep_derived:
+            # With no date of writing or anchors left, the normalizer could not derive these again.
             table = {key: {**value, "derived": False} for key, value in table.items()}
         if table:
             earlier = store.read(merged, group, {})

@@ -6,7 +6,7 @@ import warnings
 import typer
 
 from ..errors import DiscourseError
-from . import annotate, corpora, experiments, knowledge, probe, workflow
+from . import annotate, clinical, corpora, experiments, knowledge, probe, workflow
 
 _EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parquet", "ray": "ray"}
 
@@ -14,8 +14,12 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(annotate.annotate)
 app.command()(corpora.convert)
 app.command()(corpora.evaluate)
+app.command()(clinical.errors)
 app.command()(workflow.check_assets)
 app.command()(workflow.prepare)
+app.command()(clinical.prepare_clinical)
+app.command()(clinical.vectors)
+app.command()(clinical.compare_clinical)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     workflow.train
 )

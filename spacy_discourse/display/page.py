@@ -6,14 +6,15 @@ import html
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
 import jinja2
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
-from ..temporal.rows import ACTUAL, Row
+from ..temporal.anchored import time_in_words
+from ..temporal.rows import ACTUAL, OTHER_STATUSES, Row
 from ..temporal.timeline import Timeline
 
 
@@ -47,7 +48,7 @@ def render(doc: Doc, *, title: str = "Timeline") -> Page:
         for span in row.mentions
     ]
     for i, span in enumerate(store.spans_of(doc, store.TIMEXES)):
-        marks.append(_Mark(span, "time", f"t{i}", span._.timex.value or "no value"))
+        marks.append(_Mark(span, "time", f"t{i}", time_in_words(span) or "no value"))
     for i, bridge in enumerate(bridges):
         marks.append(_Mark(bridge.anaphor, "anaphor", f"b{i}", f"→ {bridge.antecedent.text}"))
         marks.append(_Mark(bridge.antecedent, "antecedent", f"b{i}", ""))
@@ -62,12 +63,17 @@ def render(doc: Doc, *, title: str = "Timeline") -> Page:
                 _entry(timeline, rows, i, dates.get(row.event, [])) for i, row in enumerate(rows)
             ],
             others=sum(row.status != ACTUAL for row in rows),
+            statuses=_either([x for x in OTHER_STATUSES if any(row.status == x for row in rows)]),
             bridges=bridges,
             style=_source("page.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )
+
+
+def _either(words: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 @cache
@@ -86,9 +92,9 @@ def _dates_of(doc: Doc, rows: list[Row]) -> dict[Span, list[str]]:
     firsts = {store.offsets(span): row.event for row in rows for span in row.mentions}
     dates = defaultdict(list)
     for link in doc._.tlinks:
-        event, time = store.offsets(link.source), store.offsets(link.target)
-        if event in firsts and time in keys and link.relation not in ("BEFORE", "AFTER"):
-            dates[firsts[event]].append(keys[time])
+        for event, time in permutations(map(store.offsets, (link.source, link.target))):
+            if event in firsts and time in keys and link.relation not in ("BEFORE", "AFTER"):
+                dates[firsts[event]].append(keys[time])
     return dates
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..temporal.anchored import time_in_words
 from ..temporal.rows import ACTUAL
 from ..temporal.timeline import Timeline
 
@@ -27,7 +28,7 @@ def render_text(doc: Doc, timeline: Timeline) -> str:
 
     sections: dict[str, Sequence[Sequence[str]]] = {
         "Events": [(name(x), x.label_, _notes(x), _context(x)) for x in events],
-        "Times": [(name(x), x.label_, x._.timex.value or "") for x in times],
+        "Times": [(name(x), x.label_, time_in_words(x)) for x in times],
         "Temporal links": [
             (name(x.source), x.relation, name(x.target), f"{x.score:.2f}") for x in doc._.tlinks
         ],
@@ -62,6 +63,7 @@ def _notes(span: Span) -> str:
     event = span._.event
     when = event.doc_time and _DOC_TIMES.get(event.doc_time, "present")
     notes = [when, "negated" if event.negated else None if event.actual else "not actual"]
+    notes.append(event.experiencer if event.experiencer != "patient" else None)
     return ", ".join(filter(None, notes))
 
 

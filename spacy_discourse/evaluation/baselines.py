@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ..annotations.record import BridgeRecord, EventRecord, MentionRecord, Record
-from ..temporal.schemes import VAGUE
+from ..annotations.record import BridgeRecord, EventRecord, LinkRecord, MentionRecord, Record
+from ..temporal.schemes import THYME, VAGUE
 
 _NOT_IN_A_PHRASE = {"case", "cc", "punct", "dep"}
 
@@ -24,6 +25,16 @@ def same_label(gold: Record, scheme: str, relation: str) -> Record:
     """Every gold pair, with one relation."""
     links = [link for link in gold.tlinks or () if link.scheme == scheme]
     tlinks = [link.model_copy(update={"relation": relation}) for link in links]
+    return gold.model_copy(update={"tlinks": tlinks})
+
+
+def nearest_neighbour(gold: Record, relation: str | None) -> Record:
+    """Each event or time linked to the next in the text; by default with CONTAINS."""
+    nodes = sorted(gold.nodes, key=lambda node: node.start)
+    tlinks = [
+        LinkRecord(source=a.id, relation=relation or "CONTAINS", target=b.id, scheme=THYME.name)
+        for a, b in pairwise(nodes)
+    ]
     return gold.model_copy(update={"tlinks": tlinks})
 
 

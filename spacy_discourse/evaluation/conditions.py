@@ -14,7 +14,8 @@ from ..annotations.record import DCT, Record, SpanRecord
 from ..pipeline.candidates import Pair
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
-_HEADS = ("event_tagger", _NORMALIZER, _LINKER, "mention_detector", _RESOLVER)
+_AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, _LINKER)
+_HEADS = ("event_tagger", *_AFTER_TAGGING, "mention_detector", _RESOLVER)
 
 
 class Trial:
@@ -36,12 +37,12 @@ class Trial:
 
     def without_ilp(self) -> Record:
         with self._settings(_LINKER, consistent=False):
-            return self._run(self.doc.copy(), "event_tagger", _NORMALIZER, _LINKER)
+            return self._run(self.doc.copy(), "event_tagger", *_AFTER_TAGGING)
 
     @cached_property
     def gold_events(self) -> Record:
         """Events and times are given without attributes, so every event counts as actual."""
-        return self._run(self._with_gold_nodes(), _NORMALIZER, _LINKER)
+        return self._run(self._with_gold_nodes(), *_AFTER_TAGGING)
 
     def gold_pairs(self, scheme: str) -> Record:
         """The linker is asked about one scheme's pairs only, and may not answer VAGUE."""
@@ -59,7 +60,7 @@ class Trial:
             distant_time_threshold=0.0,
             direct_dates=False,
         ):
-            return self._run(doc, _NORMALIZER, _LINKER)
+            return self._run(doc, *_AFTER_TAGGING)
 
     def gold_anaphors(self) -> Record:
         doc, mentions = self.doc.copy(), self.gold.mentions or []

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, Record
 from ..scoring.awareness import score_awareness
 from ..scoring.bridging import score_bridges
+from ..scoring.clinical import score_containers, score_doc_time
 from ..scoring.counts import Compared, Scores
 from ..scoring.relations import links_of, score_tlinks
 from ..scoring.spans import score_events, score_mentions
 from ..scoring.timexes import score_dates, score_timexes
 from ..temporal.conflicts import find_conflicts
 from ..temporal.points import Placing
-from ..temporal.schemes import INTERVAL
+from ..temporal.schemes import INTERVAL, THYME
 from ..temporal.timex.values import Period, period_of_date
 from . import baselines
 from .conditions import Trial
@@ -50,7 +52,10 @@ def figures(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Fi
     yield from _times(tagged)
     for scheme in sorted({link.scheme for t in linked for link in t.gold.tlinks or ()}):
         labelled = [trial for trial in linked if any(links_of(trial.gold, [scheme]))]
-        yield from _order(labelled, scheme, majority.get(scheme, "BEFORE"))
+        if scheme == THYME.name:
+            yield from _containers(labelled)
+        else:
+            yield from _order(labelled, scheme, majority.get(scheme, "BEFORE"))
     resolved = [t for t in trials if t.has("bridging_resolver") and t.has("mention_detector")]
     yield from _bridging([trial for trial in resolved if trial.gold.mentions is not None])
 
@@ -68,6 +73,9 @@ def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
     yield accuracy("Event class", "events", "label")
     for attribute in ("tense", "aspect", "negated", "actual"):
         yield accuracy(f"Event `{attribute}`", "events", attribute)
+    if any(event.modality for trial in trials for event in trial.gold.events or ()):
+        yield accuracy("Event `modality`", "events", "modality")
+        yield _f1("Negation F1, on the events found", "negation", scores)
 
 
 def _times(trials: Sequence[Trial]) -> Iterator[Figure]:
@@ -110,6 +118,22 @@ def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figu
             yield Figure("TimeBank-Dense accuracy, VAGUE as a label", scores["tlinks_acc"])
     if scheme != "tddiscourse" and trials[0].has("event_tagger"):
         yield _f1(f"{name}, raw text", key, score(lambda trial: trial.raw))
+
+
+def _containers(trials: Sequence[Trial]) -> Iterator[Figure]:
+    """Clinical TempEval's figures."""
+    given, raw = (_compare(trials, attrgetter(x)) for x in ("gold_events", "raw"))
+    for relation in (None, *(x for x in THYME.labels if x not in THYME.turned)):
+        nearest = [(t.gold, baselines.nearest_neighbour(t.gold, relation)) for t in trials]
+        scores, baseline = (score_containers(pairs, relation) for pairs in (given, nearest))
+        yield _f1(f"{relation or 'Link'} F1, gold entities", "links", scores, baseline)
+    if trials[0].has("event_tagger"):
+        yield _f1("Link F1, raw text", "links", score_containers(raw))
+        yield _f1("CONTAINS F1, raw text", "links", score_containers(raw, "CONTAINS"))
+        for closure, name in ((True, ""), (False, ", without closure")):
+            scores = score_containers(raw, closure=closure, between_events=True)
+            yield _f1(f"Event-event link F1, raw text{name}", "links", scores)
+        yield Figure("`doc_time` accuracy, as DocTimeRel", score_doc_time(raw)["doc_time_acc"])
 
 
 def _between_events(record: Record) -> Record:

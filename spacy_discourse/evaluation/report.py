@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -17,11 +17,14 @@ from ..training.syntax_corpus import build_syntax_corpus_v1
 from .baselines import majority_labels
 from .conditions import Trial
 from .figures import Figure, consistency, figures
+from .tables import percent, table
 
 _TITLES = {
     "dense": "TimeBank-Dense's documents",
+    "e3c": "E3C",
     "gum": "GUM and GUMBridge",
     "newswire": "TimeBank and AQUAINT",
+    "own": "Your corpus",
     "platinum": "TempEval-3 Platinum",
     "sample": "Sample corpus",
 }
@@ -47,8 +50,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     sections = [
         "# Results",
         f"Written by the `evaluate` command for `{nlp.lang}_{nlp.meta['name']}` "
-        f"{nlp.meta['version']} on {data}, with {os.cpu_count()} {platform.machine()} "
-        "CPU cores. Figures are percentages; [evaluation.md](evaluation.md) gives their "
+        f"{nlp.meta['version']} on {data}, with {machine()}. "
+        "Figures are percentages; [evaluation.md](evaluation.md) gives their "
         "conventions and baselines.",
     ]
     decoded: list[Record] = []
@@ -56,12 +59,12 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     for file, records in golds.items():
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
         rows = [
-            [name, *map(_percent, values)]
+            [name, *map(percent, values)]
             for name, *values in [*figures(trials, majority), *_syntax(nlp, file)]
             if values[0] is not None
         ]
         sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
-        sections.append(_table(["Figure", "Score", "Precision", "Recall", "Baseline"], rows))
+        sections.append(table(["Figure", "Score", "Precision", "Recall", "Baseline"], rows))
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
             decoded += [trial.raw for trial in trials]
             undecoded += [trial.without_ilp() for trial in trials]
@@ -71,7 +74,7 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     ]
     if decoded:
         sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
-        sections.append(_table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
+        sections.append(table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
     return "\n\n".join(sections) + "\n"
 
 
@@ -83,10 +86,5 @@ def _syntax(nlp: Language, file: Path) -> Iterator[Figure]:
         yield from (Figure(name, scores.get(key)) for key, name in _SYNTAX.items())
 
 
-def _percent(value: float | None) -> str:
-    return "" if value is None else f"{100 * value:.1f}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    rule = ["---"] + ["--:"] * (len(header) - 1)
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+def machine() -> str:
+    return f"{os.cpu_count()} {platform.machine()} CPU cores"

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from .head import Head, Tensors, Tok2Vec, WordEncoder, make_head
 from .losses import label_loss
 
-_WEIGHTS = {"event": 2.0, "timex": 2.0, "actual": 0.7, "negated": 0.5}
+_WEIGHTS = {"event": 2.0, "timex": 2.0, "actual": 0.7, "negated": 0.5, "modality": 0.5}
 _OTHER_WEIGHT = 0.3
 
 

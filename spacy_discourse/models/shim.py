@@ -76,6 +76,17 @@ class ModuleShim(Shim):
                 parameter.grad = None
         self._weights_changed()
 
+    def borrow_from(self, other: "ModuleShim") -> None:
+        """Copy each tensor that has the same name and as many rows. Spare columns are dropped."""
+        theirs = other._stored()
+        for name, tensor in self._stored().items():
+            found = theirs.get(name)
+            if found is not None and found.shape[:-1] == tensor.shape[:-1]:
+                width = tensor.shape[-1]
+                if found.shape[-1] == width or (found.ndim == 2 and found.shape[-1] > width):
+                    tensor.copy_(found[..., :width])
+        self._weights_changed()
+
     def round_to_half(self) -> None:
         """Round the weights to float16's precision, which halves their size on disk."""
         for tensor in self._stored().values():

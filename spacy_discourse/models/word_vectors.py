@@ -20,7 +20,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], 
     return [model.ops.asarray(_vectors_of(doc)) for doc in docs], lambda _: []
 
 
-def _vectors_of(doc: Doc) -> numpy.ndarray:
+def _vectors_of(doc: Doc) -> Any:
     vocab = doc.vocab
     if not vocab.vectors_length:
         raise DiscourseError(

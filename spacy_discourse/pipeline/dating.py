@@ -12,20 +12,21 @@ from .syntax import connective
 # A number for each label of each pair.
 Table = dict[Pair, dict[str, float]]
 
-_WITHIN = "IS_INCLUDED"
 _ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
 # One direct link must outweigh the many that its event has to its neighbours.
 _DIRECT_WEIGHT = 10
 
 
-def prefer_inclusion(scores: Table, placed: Container[int]) -> None:
+def prefer_inclusion(scores: Table, placed: Container[int], within: str) -> None:
     """An event "at 11:40" need not fill that minute, and leave no room in it for another."""
     for (_, b), row in scores.items():
-        if b in placed and {_WITHIN, "SIMULTANEOUS"} <= row.keys():
-            row[_WITHIN], row["SIMULTANEOUS"] = row[_WITHIN] + row["SIMULTANEOUS"], 0.0
+        if b in placed and {within, "SIMULTANEOUS"} <= row.keys():
+            row[within], row["SIMULTANEOUS"] = row[within] + row["SIMULTANEOUS"], 0.0
 
 
-def favour_direct_dates(gains: Table, nodes: Sequence[Node], placed: Container[int]) -> None:
+def favour_direct_dates(
+    gains: Table, nodes: Sequence[Node], placed: Container[int], within: str
+) -> None:
     """Keep a placed time to the events that it dates, and leave the rest to inference.
 
     The model calls an event AFTER Monday when it only follows Monday's event, which would
@@ -33,11 +34,11 @@ def favour_direct_dates(gains: Table, nodes: Sequence[Node], placed: Container[i
     """
     pairs = [(a, b) for a, b in gains if b in placed and nodes[a].kind == EVENT]
     near = {(a, b) for a, b in pairs if nodes[a].span.sent == nodes[b].span.sent}
-    likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(_WITHIN, 0), x))}
+    likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(within, 0), x))}
     direct = {
         (a, b)
         for a, b in near
-        if _modifies(nodes[b].span, nodes[a].span) or (likeliest[b] == a and _WITHIN in gains[a, b])
+        if _modifies(nodes[b].span, nodes[a].span) or (likeliest[b] == a and within in gains[a, b])
     }
     dated = {a for a, b in direct if gains[a, b]}
     for a, b in pairs:
@@ -49,7 +50,7 @@ def favour_direct_dates(gains: Table, nodes: Sequence[Node], placed: Container[i
         gains[a, b] = {} if a in dated and (a, b) not in near else row
 
 
-def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int]) -> None:
+def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], within: str) -> None:
     """Let an event fall within several dates only if the calendar can check them.
 
     With no date of writing, nothing else says that Monday and Friday are apart.
@@ -57,13 +58,13 @@ def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int]) -
     rivals = defaultdict(list)
     for (a, b), row in gains.items():
         kinds = nodes[a].kind, nodes[b].kind if b < len(nodes) else None
-        if kinds == (EVENT, "DATE") and _WITHIN in row:
-            rivals[a].append((row[_WITHIN], b))
+        if kinds == (EVENT, "DATE") and within in row:
+            rivals[a].append((row[within], b))
     for event, dates in rivals.items():
         (_, best), *others = sorted(dates, reverse=True)
         for _, date in others:
             if best not in placed or date not in placed:
-                del gains[event, date][_WITHIN]
+                del gains[event, date][within]
 
 
 def _modifies(time: Span, event: Span) -> bool:

@@ -31,6 +31,7 @@ _ATTRIBUTES = {
         "aspect": "aspect",
         "negated": "negated",
         "actual": "actual",
+        "modality": "modality",
     },
     "timex": {"timex_type": "label"},
 }
@@ -49,12 +50,14 @@ class EventTagger(HeadPipe):
         actual_threshold: float,
         keep_spans: bool,
         time_grammar: bool,
+        clinical_times: bool,
     ) -> None:
         super().__init__(vocab, model, name)
         self.threshold = threshold
         self.actual_threshold = actual_threshold
         self.keep_spans = keep_spans
         self.time_grammar = time_grammar
+        self.clinical_times = clinical_times
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -73,6 +76,8 @@ class EventTagger(HeadPipe):
             "actual": [True, False] if any(e.actual is False for e in events) else [True],
             "timex_type": collect_labels((timex.label for timex in timexes), "DATE"),
         }
+        if any(event.modality for event in events):
+            self.cfg["labels"]["modality"] = collect_labels((e.modality for e in events), "ACTUAL")
         outputs = {name: len(labels) for name, labels in self.cfg["labels"].items()}
         return {"outputs": outputs | dict.fromkeys(_ATTRIBUTES, 3)}
 
@@ -90,7 +95,10 @@ class EventTagger(HeadPipe):
         answers = {}
         for layer, items in layers.items():
             answers[layer] = numpy.full(len(words), _OUTSIDE)
-            answers |= {name: numpy.full(len(words), UNKNOWN) for name in _ATTRIBUTES[layer]}
+            fields = {
+                name: x for name, x in _ATTRIBUTES[layer].items() if name in self.cfg["labels"]
+            }
+            answers |= {name: numpy.full(len(words), UNKNOWN) for name in fields}
             for item in items:
                 span = covering_span(doc, item)
                 rows = _rows(inputs["words"], span) if span else slice(0, 0)
@@ -98,7 +106,7 @@ class EventTagger(HeadPipe):
                     continue
                 answers[layer][rows] = _INSIDE
                 answers[layer][rows.start] = _BEGIN
-                for name, field in _ATTRIBUTES[layer].items():
+                for name, field in fields.items():
                     labels, value = self.cfg["labels"][name], getattr(item, field)
                     answers[name][rows] = self._index(labels, value)
         return inputs, answers
@@ -111,7 +119,7 @@ class EventTagger(HeadPipe):
         given_events, given_timexes = self._given(doc)
         found = reading.spans("timex", 0.5, avoid=given_events + given_timexes)
         if self.time_grammar and words:
-            found = settle_times(doc, found, reading.belief("timex"))
+            found = settle_times(doc, found, reading.belief("timex"), clinical=self.clinical_times)
         timexes = _added(given_timexes, found, avoid=given_events)
         found = reading.spans("event", self.threshold, avoid=given_events + timexes)
         events = _added(given_events, found)
@@ -196,6 +204,9 @@ class _Reading:
     def attributes(self, span: Span, actual_threshold: float) -> dict[str, Any]:
         found = {name: self._best(name, span) for name in ("tense", "aspect", "negated")}
         is_actual = self._mean("actual", span)[0] >= actual_threshold
+        if "modality" in self._labels:
+            found["modality"] = self._best("modality", span)
+            is_actual &= found["modality"] == "ACTUAL"
         return found | {"actual": bool(is_actual and not found["negated"])}
 
 

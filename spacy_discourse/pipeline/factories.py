@@ -73,6 +73,7 @@ def make_transformer(nlp: Language, name: str, model: Model, precision: str) -> 
         "actual_threshold": 0.2,
         "keep_spans": False,
         "time_grammar": False,
+        "clinical_times": False,
     },
     default_score_weights={"events_f": 1.0, "timexes_f": 1.0},
 )
@@ -84,6 +85,7 @@ def make_event_tagger(
     actual_threshold: float,
     keep_spans: bool,
     time_grammar: bool,
+    clinical_times: bool,
 ) -> Callable:
     from .event_tagger import EventTagger
 
@@ -95,21 +97,31 @@ def make_event_tagger(
         actual_threshold=actual_threshold,
         keep_spans=keep_spans,
         time_grammar=time_grammar,
+        clinical_times=clinical_times,
     )
+
+
+@Language.factory(
+    "discourse_event_context", requires=["doc.spans", "token.dep"], assigns=["span._.event"]
+)
+def make_event_context(nlp: Language, name: str) -> Callable:
+    from .event_context import EventContext
+
+    return EventContext(name)
 
 
 @Language.factory(
     "discourse_timex_normalizer",
     requires=["doc.spans"],
     assigns=["span._.timex"],
-    default_config={"day_first": False, "narrative": None},
+    default_config={"day_first": False, "narrative": None, "clinical": False},
 )
 def make_timex_normalizer(
-    nlp: Language, name: str, day_first: bool, narrative: bool | None
+    nlp: Language, name: str, day_first: bool, narrative: bool | None, clinical: bool
 ) -> Callable:
     from .timex_normalizer import TimexNormalizer
 
-    return TimexNormalizer(name, day_first=day_first, narrative=narrative)
+    return TimexNormalizer(name, day_first=day_first, narrative=narrative, clinical=clinical)
 
 
 @Language.factory(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from torch import Tensor
 
@@ -15,13 +15,16 @@ from ..annotations.types import TLink
 from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Tensors
 from ..models.order import label_probabilities, order_loss
+from ..scoring.clinical import score_containers
 from ..scoring.relations import score_tlinks
 from ..temporal.certainties import Certainties
 from ..temporal.decode import best_labels, decode
 from ..temporal.points import Pair
-from ..temporal.schemes import INTERVAL, MATRES, VAGUE, check_label, get_scheme, translate
+from ..temporal.schemes import MATRES, THYME, VAGUE, check_label, get_scheme, translate
+from ..temporal.turning import as_emitted
 from .candidates import Candidates
 from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion
+from .doc_time import FOLDS
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
 from .order_lessons import Teaching, balancing_weights, is_real, order_lesson
@@ -66,7 +69,9 @@ class TemporalLinker(HeadPipe):
         self._scheme = get_scheme(scheme)
         for label in teaching.relations or ():
             check_label(label, self._scheme)
-        self._by_start_order = [translate(x, MATRES, self._scheme) for x in MATRES.labels]
+        # THYME's labellers chose the relation that mattered, and many say nothing of the starts.
+        starts = () if self._scheme is THYME else MATRES.labels
+        self._by_start_order = [translate(x, MATRES, self._scheme) for x in starts]
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
 
     @property
@@ -129,16 +134,16 @@ class TemporalLinker(HeadPipe):
         certain = Certainties(doc, [node.span for node in nodes], self._scheme)
         scores = self._probabilities(nodes, pairs, logits)
         if self.direct_dates:
-            prefer_inclusion(scores, certain.periods)
+            prefer_inclusion(scores, certain.periods, self._scheme.within)
         gains = self._gains(nodes, scores)
         alone = best_labels(gains)
         pinned = self._oriented(certain.links, scores)
         gains = {pair: row for pair, row in gains.items() if pair not in pinned}
         if self.direct_dates:
-            favour_direct_dates(gains, nodes, certain.periods)
-        keep_one_date(gains, nodes, certain.periods)
+            favour_direct_dates(gains, nodes, certain.periods, self._scheme.within)
+        keep_one_date(gains, nodes, certain.periods, self._scheme.within)
         if self.consistent:
-            fixed = certain.unsettled(pinned)
+            fixed = certain.by_offset | certain.unsettled(pinned)
             chosen = decode(gains, self._scheme, placings=certain.placings, fixed=fixed)
         else:
             chosen = best_labels(gains)
@@ -150,7 +155,8 @@ class TemporalLinker(HeadPipe):
             row, is_pinned = scores.get((a, b), {}), (a, b) in pinned
             score = 1.0 if is_pinned else row[label]
             changed = bool(row) and label != alone.get((a, b))
-            links.append(TLink(nodes[a].span, label, nodes[b].span, score, row, changed, is_pinned))
+            link = TLink(nodes[a].span, label, nodes[b].span, score, row, changed, is_pinned)
+            links.append(as_emitted(link, self._scheme))
         set_tlinks(doc, links)
         store.write(doc, "scheme", self._scheme.name)
         for i, node in enumerate(nodes):
@@ -175,10 +181,10 @@ class TemporalLinker(HeadPipe):
         scores = {
             pair: dict(zip(names, x, strict=True)) for pair, x in zip(pairs, rows, strict=True)
         }
-        if self._scheme is INTERVAL:
+        if fold := FOLDS.get(self._scheme):
             for i, node in enumerate(nodes):
                 if (i, len(nodes)) in scores:
-                    _against_an_instant(scores[i, len(nodes)], node.span)
+                    fold(scores[i, len(nodes)], node.span)
         return scores
 
     def _gains(self, nodes: list[Node], scores: Table) -> Table:
@@ -207,16 +213,10 @@ class TemporalLinker(HeadPipe):
         return credited
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
-        return score_tlinks(pairs)
-
-
-def _against_an_instant(row: dict[str, float], event: Span) -> None:
-    """The corpora let the time of writing last a day. Ours is an instant, and includes nothing."""
-    tense = attributes.stored(event, store.EVENTS).get("tense")
-    tense = tense or ("PAST" if event.root.tag_ in ("VBD", "VBN") else None)
-    label = {"PAST": "BEFORE", "FUTURE": "AFTER"}.get(tense or "", "INCLUDES")
-    row[label] += row["IS_INCLUDED"] + row["SIMULTANEOUS"]
-    row["IS_INCLUDED"] = row["SIMULTANEOUS"] = 0.0
+        if self._scheme is not THYME:
+            return score_tlinks(pairs)
+        # THYME leaves out the pairs that have no link, so a link on one of those is wrong.
+        return {f"t{name}": x for name, x in score_containers(pairs).items()}
 
 
 def _is_real(node: Node) -> bool:

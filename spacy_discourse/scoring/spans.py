@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .counts import Compared, Counts, Scores, share
 
-_EVENT_ATTRIBUTES = ("label", "tense", "aspect", "negated", "actual")
+_EVENT_ATTRIBUTES = ("label", "tense", "aspect", "negated", "actual", "modality")
 
 
 def score_events(pairs: Sequence[Compared]) -> Scores:
@@ -12,11 +12,23 @@ def score_events(pairs: Sequence[Compared]) -> Scores:
     scores = _score_layer(pairs, "events") | _score_layer(pairs, "timexes")
     for attribute in _EVENT_ATTRIBUTES:
         scores[f"events_{attribute}_acc"] = _accuracy(pairs, "events", attribute)
+    scores |= _score_negation(pairs)
     return scores | {"timexes_label_acc": _accuracy(pairs, "timexes", "label")}
 
 
 def score_mentions(pairs: Sequence[Compared]) -> Scores:
     return _score_layer(pairs, "mentions")
+
+
+def _score_negation(pairs: Sequence[Compared]) -> Scores:
+    """Among the events found. Few are negated, so accuracy says little."""
+    counts = Counts()
+    for gold, predicted in pairs:
+        known = {x.offsets for x in gold.events or () if x.negated is not None}
+        known &= {x.offsets for x in predicted.events or ()}
+        right, found = ({x.offsets for x in r.events or () if x.negated} for r in (gold, predicted))
+        counts.add_sets(predicted=found & known, gold=right & known)
+    return counts.scores("negation")
 
 
 def _score_layer(pairs: Sequence[Compared], layer: str) -> Scores:

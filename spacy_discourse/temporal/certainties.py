@@ -10,6 +10,7 @@ from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
 from ..annotations.types import DatePin
 from ..errors import PinError
+from .anchored import offset_order
 from .conflicts import find_conflicts
 from .points import Pair, Placing
 from .schemes import Scheme
@@ -46,6 +47,19 @@ class Certainties:
         if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
             self.placings.append(Placing(len(nodes), writing, is_exact=False))
         self.periods = {x.node: x.period for x in self.placings if x.is_exact}
+        self.by_offset = self._offset_order()
+
+    def _offset_order(self) -> dict[Pair, str]:
+        """Unless the pins say otherwise, as they may of a text with two operations."""
+        order = {
+            pair: label
+            for pair, label in offset_order(self._nodes, self.periods).items()
+            if label in self._scheme.labels and (min(pair), max(pair)) not in self.links
+        }
+        pinned = self.unsettled(self.links)
+        return (
+            {} if order and find_conflicts(order | pinned, self._scheme, self.placings) else order
+        )
 
     def unsettled(self, links: Mapping[Pair, str]) -> dict[Pair, str]:
         return _unsettled(links, self.periods)

@@ -35,6 +35,10 @@ def status_of(event: Span) -> str:
         x.left_edge.lower_ in _NOBODY and x.left_edge.i + 3 > x.i for x in subjects
     ):
         return "negated"
+    if found.get("experiencer") not in (None, "patient"):
+        return "third-party"
+    if found.get("modality") not in (None, "ACTUAL"):
+        return "hedged" if found["modality"] == "HEDGED" else "hypothetical"
     if tense == "FUTURE":
         return "planned"
     if found.get("actual", True):

@@ -18,6 +18,7 @@ from .decode import decode
 from .inference import Inference
 from .points import Pair, Point, point_graph, shortest_paths
 from .schemes import INTERVAL, VAGUE, check_label, get_scheme
+from .turning import as_emitted
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,15 @@ class Network:
             if a != b and (min(a, b), max(a, b)) not in certain.links and (b, a) not in links:
                 links[a, b] = link
         for (a, b), label in certain.links.items():
-            links[a, b] = TLink(self.spans[a], label, self.spans[b], pinned=True)
+            link = as_emitted(TLink(self.spans[a], label, self.spans[b], pinned=True), self.scheme)
+            links[self.node(link.source), self.node(link.target)] = link
         return links
 
     def _consistent(self, certain: Certainties) -> dict[Pair, str]:
         """The linker's output is consistent already. Links and pins set after it may not be."""
         labels = certain.unsettled({pair: link.relation for pair, link in self.links.items()})
-        fixed = certain.unsettled(certain.links)
+        pinned = {pair: x for pair, x in labels.items() if (min(pair), max(pair)) in certain.links}
+        fixed = certain.by_offset | pinned
         gains = {
             pair: {label: max(self.links[pair].score, 0.01)}
             for pair, label in labels.items()
@@ -128,6 +131,8 @@ class Network:
         key = pair if pair in self._labels else pair[::-1]
         label = self._labels[key] if key == pair else self.scheme.inverse[self._labels[key]]
         if key not in self.links:
-            return Step(source, label, target, "doc_time")
+            return Step(
+                source, label, target, "doc_time" if len(self.spans) in pair else "calendar"
+            )
         link = self.links[key]
         return Step(source, label, target, "pin" if link.pinned else "link", link.score)

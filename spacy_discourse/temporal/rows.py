@@ -12,7 +12,7 @@ from ..errors import DiscourseError
 from .timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
 
 ACTUAL = "actual"
-OTHER_STATUSES = ("planned", "negated", "hypothetical")
+OTHER_STATUSES = ("planned", "negated", "hypothetical", "hedged", "third-party")
 
 When = date | str
 

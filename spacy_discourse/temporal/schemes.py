@@ -101,6 +101,11 @@ class Scheme:
             )
         return table
 
+    @property
+    def within(self) -> str:
+        """The label of an interval inside another."""
+        return "IS_CONTAINED" if "IS_CONTAINED" in self.labels else "IS_INCLUDED"
+
     def allows_equal(self, label: str) -> bool:
         """Whether the two intervals may coincide, which no single constraint can rule out."""
         return _EQUAL in self.shapes[label]

@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations import attributes, store
 from ..annotations.types import TLink
 from ..errors import DiscourseError
+from .anchored import offset_in_words, period_from_anchor
 from .clauses import Clause, clause_of
 from .happenings import group_mentions, status_of
 from .inference import essential
@@ -31,7 +32,7 @@ class Timeline(Rows):
         self._statuses = {ACTUAL}
 
     def including(self, *statuses: str) -> Self:
-        """With planned, negated or hypothetical events too; with all three if none is named."""
+        """With the events of these statuses too; with every event if none is named."""
         for status in statuses:
             if status not in (ACTUAL, *OTHER_STATUSES):
                 raise DiscourseError(f"{status!r} is not one of {', '.join(OTHER_STATUSES)}.")
@@ -94,7 +95,7 @@ class Timeline(Rows):
             graph.add_node(node, **{name: x for name, x in details.items() if x is not None})
         for link in self.minimal_links():
             a, label, b = network.node(link.source), link.relation, network.node(link.target)
-            if label in ("AFTER", "IS_INCLUDED"):
+            if label in ("AFTER", "IS_INCLUDED", *network.scheme.turned):
                 a, label, b = b, network.scheme.inverse[label], a
             graph.add_edge(a, b, relation=label, score=link.score)
         return graph
@@ -181,6 +182,20 @@ class Timeline(Rows):
         started_by = inference.not_after((node, 0))
         return inference.not_before((node, 0)) or (started_by and started_by - TICK)
 
+    @cached_property
+    def _offsets(self) -> dict[int, str]:
+        """For each event within a time that only an offset places, that offset in words."""
+        network = self._network
+        periods = {n: x for n, time in network.times.items() if (x := period_from_anchor(time))}
+        times = sorted(periods, key=lambda node: periods[node].start - periods[node].end)
+        events = list(network.events)
+        # The shortest time comes last, and so is the one kept.
+        return {
+            events[i]: offset_in_words(network.spans[time])
+            for time, inside in zip(times, network.inference.contents(times, events), strict=True)
+            for i in inside
+        }
+
     def _row(self, nodes: list[int], tie_break: bool) -> Row:
         spans, inference = [self._network.spans[node] for node in nodes], self._network.inference
         clauses = [self._clauses[node] for node in nodes]
@@ -190,6 +205,8 @@ class Timeline(Rows):
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
         if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"
+        if start is None:
+            when = self._offsets.get(nodes[0], when)
         return Row(
             clause=clause.text,
             when=when,

@@ -54,12 +54,18 @@ def prepare(output: Path, *, assets: Path | None, labels: Sequence[Path]) -> dic
 
     Each of `labels` is a JSONL or CoNLL-U file, or a folder of JSONL. They become `sample`.
     """
-    placed = [item for path in labels for item in _labelled(path)]
+    placed = [item for path in labels for item in labelled(path)]
     if assets is not None:
         placed += [*_newswire(assets), *_gum(assets)]
+    return write_splits(output, placed, replacing=_PUBLIC_CORPORA)
+
+
+def write_splits(
+    output: Path, placed: Iterable[Placed], replacing: Sequence[str]
+) -> dict[Path, int]:
     # Every split exists, however few the records, and nothing is left from an earlier run.
     files: dict[Path, list[Record]] = {output / split / "sample.jsonl": [] for split in SPLITS}
-    for split, corpus in product(SPLITS, _PUBLIC_CORPORA):
+    for split, corpus in product(SPLITS, replacing):
         (output / split / f"{corpus}.jsonl").unlink(missing_ok=True)
     for split, corpus, record in placed:
         files.setdefault(output / split / f"{corpus}.jsonl", []).append(record)
@@ -69,7 +75,7 @@ def prepare(output: Path, *, assets: Path | None, labels: Sequence[Path]) -> dic
     return {path: len(records) for path, records in sorted(files.items())}
 
 
-def _labelled(path: Path) -> Iterator[Placed]:
+def labelled(path: Path) -> Iterator[Placed]:
     for file in corpus_files(path):
         for i, record in enumerate((read_conllu if file.suffix == ".conllu" else read_jsonl)(file)):
             yield _SAMPLE_SPLITS[i % len(_SAMPLE_SPLITS)], "sample", record

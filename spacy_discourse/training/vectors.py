@@ -10,7 +10,7 @@ from spacy.vectors import Vectors
 from ..errors import DiscourseError
 
 # A small corpus needs many passes, and a large one few.
-_WORDS_TO_SEE = 6_000_000
+_WORDS_TO_SEE = 3_000_000
 
 
 def train_vectors(texts: Iterable[str], output: Path, *, width: int) -> int:
@@ -18,7 +18,7 @@ def train_vectors(texts: Iterable[str], output: Path, *, width: int) -> int:
     from gensim.models import Word2Vec
 
     nlp = spacy.blank("en")
-    docs = [[x.lower_ for x in doc if not x.is_space] for doc in nlp.tokenizer.pipe(texts)]
+    docs = [[x.lower_ for x in nlp.make_doc(text) if not x.is_space] for text in texts]
     runs = [words[i : i + 1000] for words in docs for i in range(0, len(words), 1000)]
     if not runs:
         raise DiscourseError("The texts hold no words.")

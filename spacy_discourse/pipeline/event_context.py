@@ -1,0 +1,42 @@
+"""Sets each event's experiencer by rule, and takes over what medspaCy has found."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span
+
+from ..annotations import attributes, store
+from .experiencer import FAMILY, experiencer_of
+from .requirements import EVENTS, TREES, require
+
+# medspaCy's flags, and what each says when it is true.
+_FLAGS: dict[str, dict[str, Any]] = {
+    "is_uncertain": {"modality": "HEDGED", "actual": False},
+    "is_hypothetical": {"modality": "HYPOTHETICAL", "actual": False},
+    "is_negated": {"negated": True, "actual": False},
+    "is_family": {"experiencer": FAMILY},
+}
+
+
+class EventContext(Pipe):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, doc: Doc) -> Doc:
+        require(doc, self.name, [TREES, EVENTS])
+        flagged = dict(_flagged_tokens(doc))
+        for event in store.spans_of(doc, store.EVENTS):
+            given = attributes.stored(event, store.EVENTS).get("experiencer")
+            found = {"experiencer": given or experiencer_of(event)}
+            attributes.update(event, store.EVENTS, found | flagged.get(event.root.i, {}))
+        return doc
+
+
+def _flagged_tokens(doc: Doc) -> Iterator[tuple[int, dict[str, Any]]]:
+    flags = [flag for flag in _FLAGS if Span.has_extension(flag)]
+    groups = [doc.ents, doc.spans.get("medspacy_spans", ()), store.spans_of(doc, store.EVENTS)]
+    for span in (span for group in groups for span in group) if flags else ():
+        found = {name: x for flag in flags if span._.get(flag) for name, x in _FLAGS[flag].items()}
+        if found:
+            yield from ((token.i, found) for token in span)
