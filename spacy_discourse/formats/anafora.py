@@ -36,7 +36,7 @@ def read_anafora(path: Path | str) -> Record:
             if name is None:
                 raise ValueError("<entity> has no <id>")
             nodes[name] = DCT if kind == "DOCTIME" else name
-            fields = {"id": name, "start": start, "end": end}
+            fields: dict[str, Any] = {"id": name, "start": start, "end": end}
             fields |= {key[2:]: x for key, x in entity.items() if key.startswith("x-")}
             relation = fields.pop("doc_time", None) or _property(entity, "DocTimeRel")
             if kind == "DOCTIME":
@@ -46,8 +46,8 @@ def read_anafora(path: Path | str) -> Record:
                 given = (_property(entity, x) for x in ("Type", "Polarity", "ContextualModality"))
                 events.append(EventRecord(**event_fields(*given) | fields))
             else:
-                label, value = _property(entity, "Class") or "DATE", _property(entity, "Value")
-                timexes.append(TimexRecord(**{"label": label, "value": value} | fields))
+                form, value = _property(entity, "Class") or "DATE", _property(entity, "Value")
+                timexes.append(TimexRecord(**{"label": form, "value": value} | fields))
             if relation:
                 links.append(thyme_link(name, str(relation), DCT))
     relations: list[Any] = root.findall("annotations/relation")
