@@ -47,7 +47,7 @@ def read_anafora(path: Path | str) -> Record:
                 events.append(EventRecord(**event_fields(*given) | fields))
             else:
                 form, value = _property(entity, "Class") or "DATE", _property(entity, "Value")
-                timexes.append(TimexRecord(**{"label": form, "value": value} | fields))
+                timexes.append(TimexRecord.model_validate({"label": form, "value": value} | fields))
             if relation:
                 links.append(thyme_link(name, str(relation), DCT))
     relations: list[Any] = root.findall("annotations/relation")
