@@ -17,7 +17,7 @@ PERFORM = "perform"
 
 _FORMAT_VERSION = 1
 _PROCEDURE_ENDING = re.compile(
-    r"(tomy|stomy|scopy|graphy|gram|plasty|pexy|rrhaphy|centesis|desis|tripsy|therapy|metry|opsy)$"
+    r"(tomy|scopy|graphy|gram|plasty|pexy|rrhaphy|centesis|desis|tripsy|therapy|metry|opsy)$"
 )
 # Noun endings, and what a verb may have in their place.
 _VERB_ENDINGS = {
@@ -37,7 +37,8 @@ _PROCEDURES = {
 }
 _HAPPENINGS = {"noun.act", "noun.event", "noun.process"}
 _STATES = {"noun.state", "noun.attribute", "noun.feeling"}
-# Rarer senses than these mislead more often than they help.
+_THOUGHTS = {"noun.communication", "noun.cognition"}
+# Rarer senses count only as procedures: the surgical one is the fourth of "surgery".
 _SENSES = 3
 
 
@@ -84,7 +85,9 @@ class EventWords:
         verbs = {word: _classes(senses) for word, senses in _entries(wordnet, "v").items()}
         by_ending = cls(verbs, {})
         nouns = {word: _verb_of(word, senses) for word, senses in _entries(wordnet, "n").items()}
-        return cls(verbs, {k: x for k, x in nouns.items() if x and x != by_ending.associated_verb(k)})
+        return cls(
+            verbs, {k: x for k, x in nouns.items() if x and x != by_ending.associated_verb(k)}
+        )
 
 
 def _open_wordnet(folder: Path) -> Any:
@@ -106,9 +109,9 @@ def _open_wordnet(folder: Path) -> Any:
 
 
 def _entries(wordnet: Any, pos: str) -> dict[str, list[Any]]:
-    """Each single word's commonest senses, as NLTK's lemmas."""
-    words = (word for word in wordnet.all_lemma_names(pos) if word.isalpha())
-    return {word: wordnet.lemmas(word, pos)[:_SENSES] for word in words}
+    """Each single word's senses from the commonest down, as NLTK's lemmas."""
+    words = (word for word in wordnet.all_lemma_names(pos) if word.replace("-", "").isalpha())
+    return {word: wordnet.lemmas(word, pos) for word in words}
 
 
 def _classes(senses: list[Any]) -> list[str]:
@@ -120,23 +123,23 @@ def _classes(senses: list[Any]) -> list[str]:
 
 def _verb_of(noun: str, senses: list[Any]) -> str | None:
     """From a medical sense if there is one, else from the first that can be an event."""
-    for sense in senses:
-        synset = sense.synset()
-        kinds = {synset.name(), *(x.name() for x in synset.closure(type(synset).hypernyms))}
-        if kinds & _CONDITIONS:
+    for rank, sense in enumerate(senses):
+        kinds = {kind.name() for path in sense.synset().hypernym_paths() for kind in path}
+        if kinds & _CONDITIONS and rank < _SENSES:
             return BE_PRESENT
         if kinds & _PROCEDURES:
             return _derived_verb(noun, sense) or PERFORM
-    for sense in senses:
-        supersense = sense.synset().lexname()
+    for sense in senses[:_SENSES]:
+        supersense, verb = sense.synset().lexname(), _derived_verb(noun, sense)
         if supersense in _STATES:
             return BE_PRESENT
-        if supersense in _HAPPENINGS:
-            return _derived_verb(noun, sense) or (PERFORM if supersense == "noun.act" else None)
-        if supersense in ("noun.communication", "noun.cognition"):
-            if verb := _derived_verb(noun, sense):
-                return verb
-    return BE_PRESENT
+        # A decision is an act of deciding, but a sign is no act of signifying.
+        is_deed = supersense in _THOUGHTS and noun.endswith((*_VERB_ENDINGS, "sis"))
+        if verb and (supersense in _HAPPENINGS or is_deed):
+            return verb
+        if supersense == "noun.act":
+            return PERFORM
+    return None
 
 
 def _derived_verb(noun: str, sense: Any) -> str | None:
