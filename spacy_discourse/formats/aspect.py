@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -51,7 +52,7 @@ def read_aspect(folder: Path | str, split: str) -> list[AspectLabel]:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).lower()))
 
 
 def _read_verbs(path: Path, meanings: tuple[str, str]) -> Iterator[AspectLabel]:
@@ -88,8 +89,8 @@ def _read_captions(path: Path) -> Iterator[AspectLabel]:
         raise FormatError(path, 1, "expected a comma-separated header with 'text' or 'caption'")
     for row in rows:
         # The files differ in their columns' names and order, and misspell their labels.
-        cells = [cell.strip().lower() for cell in row[column + 1 :]]
-        if "telic" not in cells:
+        cells = [_letters(cell) for i, cell in enumerate(row) if i != column]
+        if "telic" not in cells or len(row) <= column:
             continue
         text = " ".join(row[column].split())
         for cell in cells:
