@@ -29,3 +29,5 @@ def register_extensions() -> None:
     )
     Span.set_extension("kg_vector", getter=vectors.get_span_vector, force=True)
     Token.set_extension("kg_vector", getter=vectors.get_token_vector, force=True)
+    Span.set_extension("kg_sense", getter=vectors.get_span_sense, force=True)
+    Token.set_extension("kg_sense", getter=vectors.get_token_sense, force=True)

@@ -1,4 +1,4 @@
-"""`token._.kg_vector` and `span._.kg_vector`.
+"""`kg_vector` and `kg_sense`, on tokens and spans.
 
 A Doc keeps the few rows of the table that its words match, so it needs no pipeline later.
 """
@@ -15,7 +15,12 @@ FIELD = "kg"
 MAX_ENTRY_TOKENS = 4
 
 
-def set_vectors(doc: Doc, matches: Mapping[tuple[int, int], int], table: numpy.ndarray) -> None:
+def set_vectors(
+    doc: Doc,
+    matches: Mapping[tuple[int, int], int],
+    table: numpy.ndarray,
+    senses: Mapping[tuple[int, int], str] | None = None,
+) -> None:
     """`matches` gives the row of the int8 `table` for each stretch of characters that has one."""
     rows = {row: i for i, row in enumerate(dict.fromkeys(matches.values()))}
     stored = {
@@ -23,6 +28,8 @@ def set_vectors(doc: Doc, matches: Mapping[tuple[int, int], int], table: numpy.n
         "rows": table[list(rows)].tobytes(),
         "matches": {store.offset_key(*offsets): rows[row] for offsets, row in matches.items()},
     }
+    if senses:
+        stored["senses"] = {store.offset_key(*offsets): name for offsets, name in senses.items()}
     store.write(doc, FIELD, stored)
 
 
@@ -38,19 +45,31 @@ def get_token_vector(token: Token) -> numpy.ndarray | None:
 
 def get_span_vector(span: Span) -> numpy.ndarray | None:
     """The vector of the longest entry in the span that holds its semantic head."""
+    return _first_match(span.doc, entries_around_head(span))
+
+
+def get_token_sense(token: Token) -> str | None:
+    return _first_sense(token.doc, [_extent(token)])
+
+
+def get_span_sense(span: Span) -> str | None:
+    return _first_sense(span.doc, entries_around_head(span))
+
+
+def entries_around_head(span: Span) -> Iterable[tuple[int, int]]:
+    """The stretches of the span that hold its semantic head, the longest first."""
     if not len(span):
-        return _first_match(span.doc, [])
+        return []
     head = semantic_head(span).i
     near = span.doc[
         max(span.start, head - MAX_ENTRY_TOKENS + 1) : min(span.end, head + MAX_ENTRY_TOKENS)
     ]
     extents, at = [_extent(token) for token in near], head - near.start
-    entries = (
+    return (
         (extents[first][0], extents[first + length - 1][1])
         for length in range(min(MAX_ENTRY_TOKENS, len(near)), 0, -1)
         for first in range(max(0, at - length + 1), min(at, len(near) - length) + 1)
     )
-    return _first_match(span.doc, entries)
 
 
 def _extent(token: Token) -> tuple[int, int]:
@@ -68,3 +87,12 @@ def _first_match(doc: Doc, entries: Iterable[tuple[int, int]]) -> numpy.ndarray 
             vector = numpy.frombuffer(stored["rows"], "int8", width, row * width).astype("float32")
             return vector / max(numpy.sqrt(vector @ vector), 1)
     return numpy.zeros(width, "float32")
+
+
+def _first_sense(doc: Doc, entries: Iterable[tuple[int, int]]) -> str | None:
+    """The sense of the entry that gives the vector."""
+    stored = store.read(doc, FIELD, {})
+    if "senses" not in stored:
+        return None
+    keys = (store.offset_key(*entry) for entry in entries)
+    return next((stored["senses"].get(key) for key in keys if key in stored["matches"]), None)
