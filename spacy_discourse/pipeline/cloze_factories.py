@@ -1,1 +1,67 @@
-"""Factories."""
+"""The resolvers that need no training. Every `Language()` imports this, so it stays light."""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+
+_BACKBONE = "FacebookAI/roberta-base"
+
+
+@Language.factory(
+    "discourse_cloze_resolver",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc._.bridges"],
+    default_config={
+        "backbone": _BACKBONE,
+        "precision": "int8",
+        "window": 2,
+        "context": "window",
+        "connective": "of",
+        "shuffle_seed": None,
+        "masks": 3,
+        "max_pieces": 128,
+    },
+    default_score_weights={"bridges_r": 1.0},
+)
+def make_cloze_resolver(
+    nlp: Language,
+    name: str,
+    backbone: str,
+    precision: str,
+    window: int | None,
+    context: str,
+    connective: str,
+    shuffle_seed: int | None,
+    masks: int,
+    max_pieces: int,
+) -> Callable:
+    from ..models.pretrained import Pretrained
+    from .cloze_resolver import ClozeResolver
+
+    return ClozeResolver(
+        name,
+        Pretrained(backbone, precision=precision, fills_masks=True),
+        window=window,
+        context=context,
+        connective=connective,
+        shuffle_seed=shuffle_seed,
+        masks=masks,
+        max_pieces=max_pieces,
+    )
+
+
+@Language.factory(
+    "discourse_attention_resolver",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc._.bridges"],
+    default_config={"backbone": _BACKBONE, "heads": ["12:1"], "window": 2, "max_pieces": 128},
+    default_score_weights={"bridges_r": 1.0},
+)
+def make_attention_resolver(
+    nlp: Language, name: str, backbone: str, heads: list[str], window: int, max_pieces: int
+) -> Callable:
+    from ..models.pretrained import Pretrained
+    from .attention_resolver import AttentionResolver
+
+    model = Pretrained(backbone)
+    return AttentionResolver(name, model, heads=heads, window=window, max_pieces=max_pieces)

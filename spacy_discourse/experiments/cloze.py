@@ -1,0 +1,166 @@
+"""Chapter 5 on GUMBridge: the cloze test, its contexts, and the attention heads."""
+
+from functools import cache, cached_property
+from typing import Any
+
+from ..models.pretrained import Pretrained
+from ..pipeline.anaphors import GoldMentions, Mentions
+from ..pipeline.cloze_resolver import ClozeResolver
+from ..pipeline.passages import Passages
+from . import cloze_attention
+from .bridging_data import (
+    CORPUS,
+    P_VALUES,
+    Case,
+    accuracy,
+    cell,
+    compared,
+    nearest_outcomes,
+    records,
+    size,
+)
+from .lab import Lab
+from .tables import Outcomes, table
+
+# Each anaphor costs a pass in each variant, so the grids read a part of the documents.
+_DEV_STEP, _GRID_STEP = 4, 3
+_BOTH = "both"
+_SETTINGS = {
+    "window": 2,
+    "context": "window",
+    "connective": "of",
+    "shuffle_seed": None,
+    "masks": 1,
+    "max_pieces": 128,
+}
+_CONTEXTS = {
+    "anaphor": "The anaphor alone",
+    "sentence": "Its sentence",
+    _BOTH: "Its sentence and the gold antecedent's",
+    "window": "Its sentence, the two before it and the first",
+}
+
+
+class _BothSentences(ClozeResolver):
+    """Is told where the antecedent is, so it serves only to probe."""
+
+    def _passage(self, passages: Passages, mentions: Mentions, row: int) -> list[int]:
+        assert isinstance(mentions, GoldMentions)
+        rows = [row, *(antecedent for anaphor, antecedent in mentions.links if anaphor == row)]
+        return passages.of_sentences({passages.number(mentions.heads[x]) for x in rows})
+
+
+class _Remembering(Pretrained):
+    """Variants that differ only in their candidates or masks share their passes."""
+
+    @cached_property
+    def passes(self) -> Any:
+        return cache(super().fill)
+
+    def fill(self, before: Any, masks: int, after: Any) -> Any:
+        return self.passes(tuple(before), masks, tuple(after))
+
+
+class _Runs:
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._model = _Remembering(lab.backbone, precision="int8", fills_masks=True)
+        self._cases = cache(lambda *part: [Case(lab, gold) for gold in records(lab, *part)])
+
+    def __call__(self, split: str, step: int, *variants: dict[str, Any]) -> Outcomes:
+        """Each variant's outcomes."""
+        configs = [_SETTINGS | variant for variant in variants]
+
+        def run() -> Outcomes:
+            by_case = [self._outcomes(case, configs) for case in self._cases(split, step)]
+            return list(zip(*by_case, strict=True))
+
+        key = {"corpus": self._lab.corpus_file(split, CORPUS), "step": step, "configs": configs}
+        return self._lab.result(f"cloze {split} {configs[0]['context']}", run, key)
+
+    def _outcomes(self, case: Case, configs: list[dict[str, Any]]) -> list[list[bool]]:
+        self._model.passes.cache_clear()
+        found = []
+        for config in configs:
+            if config["context"] == _BOTH:
+                resolver: ClozeResolver = _BothSentences(
+                    "cloze", self._model, **config | {"context": "sentence"}
+                )
+            else:
+                resolver = ClozeResolver("cloze", self._model, **config)
+            found.append(case.outcomes(resolver.rank(case.doc, case.mentions)))
+        return found
+
+
+def sections(lab: Lab) -> list[str]:
+    runs = _Runs(lab)
+    choices, chosen = _choices(lab, runs)
+    return [
+        "## Bridging with no training (chapter 5)",
+        "Antecedent accuracy on GUMBridge, with gold anaphors and mentions, over all anaphors. "
+        f"A passage is cut to {_SETTINGS['max_pieces']} word pieces. The cloze test runs in int8, "
+        "and attention is read in fp32.",
+        *choices,
+        *_resolvers(lab, runs, chosen),
+        *_contexts(lab, runs),
+        *cloze_attention.probe_sections(lab),
+    ]
+
+
+def _choices(lab: Lab, runs: _Runs) -> tuple[list[str], dict[str, Any]]:
+    """The table, and its best variant."""
+    variants: list[dict[str, Any]] = [{"masks": masks} for masks in (1, 2, 3)]
+    variants += [{"connective": "of the"}]
+    found = runs("dev", _DEV_STEP, *variants)
+    rows = [
+        [f'"{config["connective"]}"', str(config["masks"]), cell([outcomes])]
+        for config, outcomes in zip((_SETTINGS | x for x in variants), found, strict=True)
+    ]
+    text = [
+        "### The cloze test's settings, on dev",
+        f"One dev document in {_DEV_STEP} ({size(records(lab, 'dev', _DEV_STEP))}).",
+        table(["Connective", "Most masks", "Accuracy"], rows),
+    ]
+    return text, variants[max(range(len(found)), key=lambda i: accuracy(found[i]))]
+
+
+def _resolvers(lab: Lab, runs: _Runs, chosen: dict[str, Any]) -> list[str]:
+    golds = records(lab, "test")
+    nearest = nearest_outcomes(golds)
+    systems: dict[str, Any] = {}
+    for variant in [{}] if _SETTINGS | chosen == _SETTINGS else [{}, chosen]:
+        config = _SETTINGS | variant
+        name = f'Cloze, "{config["connective"]}", masks = {config["masks"]}'
+        near, every = runs("test", 1, variant, variant | {"window": None})
+        systems |= {name: near, f"{name}, all earlier mentions": every}
+    systems |= cloze_attention.resolver_outcomes(lab)
+    rows = [[name, *compared([found], nearest)] for name, found in systems.items()]
+    return [
+        "### The resolvers, on test",
+        f"{size(golds)}. Candidates come from the anaphor's sentence, the two before it and the "
+        "first, unless the row says otherwise. The tests are against the nearest mention.",
+        table(["Resolver", "Accuracy", *P_VALUES], [["Nearest mention", cell(nearest)], *rows]),
+    ]
+
+
+def _contexts(lab: Lab, runs: _Runs) -> list[str]:
+    rows = []
+    for context, name in _CONTEXTS.items():
+        base = {"context": context, "window": None}
+        plain = runs("test", _GRID_STEP, base)
+        row = [
+            name,
+            cell(plain),
+            *compared(runs("test", _GRID_STEP, base | {"connective": ""}), plain),
+        ]
+        if context != "anaphor":
+            seeds = [runs("test", _GRID_STEP, base | {"shuffle_seed": x})[0] for x in lab.seeds]
+            row += compared(seeds, plain)
+        rows.append(row)
+    return [
+        "### The cloze test's context",
+        f"One test document in {_GRID_STEP} ({size(records(lab, 'test', _GRID_STEP))}), with one "
+        "mask and all earlier mentions as candidates. Shuffling keeps only the anaphor whole. "
+        "The tests are against the first column.",
+        table(["Context", 'With "of"', 'Without "of"', *P_VALUES, "Shuffled", *P_VALUES], rows),
+    ]
