@@ -1,9 +1,8 @@
 """The commands that make knowledge graphs and their tables."""
 
 import random
-import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import StrEnum, auto
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,37 +10,94 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import DiscourseError
+from .embed import cost, embed
 
 _BRIDGING = ("mention_detector", "bridging_resolver")
+_MISSING_SHOWN = 5
+
+Pipeline = Annotated[str, Option(help="An installed pipeline, or a folder.")]
+Texts = Annotated[
+    list[Path], Argument(help="What annotate reads, TimeML, or XML with <text> elements.")
+]
+TextField = Annotated[str, Option(help="The key, column or element of the text.")]
 
 
-def embed(
-    graph: Annotated[Path, Argument(help="WordNet's database folder, or a WN-LMF file.")],
-    output: Path,
-    width: int = 48,
-    rounds: Annotated[int, Option(help="Walks that start at each word.")] = 12,
+class Senses(StrEnum):
+    word = auto()
+    average = auto()
+    lesk = auto()
+
+
+def make_attributer(
+    tables: Annotated[list[Path], Argument(help="From embed. Their vectors are concatenated.")],
+    output: Annotated[Path, Option("--output", "-o", help="The new pipeline's folder.")],
+    senses: Senses = Senses.word,
+    pipeline: Pipeline = "en_discourse",
 ) -> None:
-    """Make the attributer's table from random walks over a lexical graph."""
-    from ..knowledge.graph import read_graph
-    from ..knowledge.walks import embed_by_walks
+    """Save a pipeline of the given one's syntax and an attributer with these tables."""
+    from ..pipeline.kg_pipeline import attributer_pipeline
+    from . import loading
 
-    print(f"Embedding {graph}. All of WordNet takes about five minutes.", flush=True)
-    table = embed_by_walks(read_graph(graph), width=width, rounds=rounds)
+    if output.resolve() == Path(pipeline).resolve():
+        raise DiscourseError(
+            f"{output} is the pipeline that lends its syntax. Name another output."
+        )
+    nlp = attributer_pipeline(loading.load_pipeline(pipeline), tables, senses.value)
     output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(table.to_bytes())
-    print(f"{output}: {len(table.index)} entries")
+    nlp.to_disk(output)
+    print(f"{output}: {', '.join(nlp.pipe_names)}")
+
+
+def coverage(
+    inputs: Texts,
+    tables: Annotated[list[Path], Option("--table", help="From embed. Repeat it to compare.")],
+    labelled: Annotated[
+        bool, Option("--labelled", help="The inputs are corpora: count events and mentions too.")
+    ] = False,
+    pipeline: Pipeline = "en_discourse",
+    text_field: TextField = "text",
+) -> None:
+    """Report the share of your nouns and verbs that each table has a vector for."""
+    from ..annotations.gold import give_spans
+    from ..formats.corpora import corpus_paths, read_corpus
+    from ..formats.raw_texts import read_raw_texts
+    from ..knowledge.coverage import GROUPS, Coverage
+    from ..pipeline.kg_attributer import KGAttributer
+    from ..pipeline.kg_pipeline import syntax_pipeline
+    from . import loading
+
+    reports = [(KGAttributer(str(table)), Coverage()) for table in tables]
+    for (attributer, _), table in zip(reports, tables, strict=True):
+        attributer.initialize(table=table)
+    nlp = syntax_pipeline(loading.load_pipeline(pipeline))
+    texts: Iterable[tuple[str, Any]]
+    if labelled:
+        files = [file for path in inputs for file in corpus_paths(path, None)]
+        texts = ((record.text, record) for file in files for record in read_corpus(file, None))
+    else:
+        texts = ((text, None) for text, _ in read_raw_texts(inputs, text_field))
+    for doc, record in nlp.pipe(texts, as_tuples=True, batch_size=8):
+        if record is not None:
+            give_spans(doc, record)
+        for attributer, report in reports:
+            report.add(attributer(doc))
+    totals = reports[0][1].totals
+    groups = [group for group in GROUPS if totals[group]]
+    print("| Table |", *(f"{totals[x]:,} {x} |" for x in groups), "Most often missing |")
+    print("|---|" + "--:|" * len(groups) + "---|")
+    for attributer, report in reports:
+        missing = ", ".join(word for word, _ in (+report.missing).most_common(_MISSING_SHOWN))
+        print(f"| {attributer.name} |", *(f"{report.share(x):.1%} |" for x in groups), missing, "|")
 
 
 def order_graph(
-    inputs: Annotated[
-        list[Path], Argument(help="What annotate reads, TimeML, or XML with <text> elements.")
-    ],
+    inputs: Texts,
     output: Annotated[Path, Option("--output", "-o", help="The counts, in TemProb's format.")],
-    pipeline: Annotated[str, Option(help="An installed pipeline, or a folder.")] = "en_discourse",
+    pipeline: Pipeline = "en_discourse",
     max_words: Annotated[
         int | None, Option(min=1, help="Read a random sample of the texts, of about this size.")
     ] = None,
-    text_field: Annotated[str, Option(help="The key, column or element of the text.")] = "text",
+    text_field: TextField = "text",
 ) -> None:
     """Count which events precede which, as a pipeline reads your texts."""
     from tqdm import tqdm
@@ -67,7 +123,8 @@ def order_graph(
         raise DiscourseError(f"{pipeline} linked no two events in these texts.")
     priors.to_file(output)
     words = sum(len(text.split()) for text, _ in texts)
-    print(f"{output}: {len(priors)} pairs from {len(texts)} texts, {words} words; {_cost()}")
+    print(f"{output}: {len(priors)} pairs from {len(texts)} texts, {words} words")
+    print(cost())
 
 
 def _sample(texts: list[tuple[str, Any]], max_words: int | None) -> list[tuple[str, Any]]:
@@ -78,15 +135,4 @@ def _sample(texts: list[tuple[str, Any]], max_words: int | None) -> list[tuple[s
     return [text for text, words in zip(texts, words_before, strict=False) if words < max_words]
 
 
-def _cost() -> str:
-    cost = f"{time.process_time():.0f} s of CPU"
-    if sys.platform == "win32":
-        return cost
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return f"{cost}, {peak / 1e9:.1f} GB at the peak"
-
-
-COMMANDS: list[Callable] = [embed, order_graph]
+COMMANDS: list[Callable] = [embed, make_attributer, coverage, order_graph]

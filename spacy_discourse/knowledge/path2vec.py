@@ -13,9 +13,9 @@ from .taxonomy import Taxonomy
 
 _BATCH = 200_000
 _MIN_STEPS = 150
-_LEARN_RATE = 0.03
+_LEARN_RATE = 0.02
 # The weight of the term that draws a concept to its neighbours.
-_ALPHA = 0.01
+_ALPHA = 0.1
 # A round pairs each concept with the ends of walks this long; 0 is any concept at all.
 _WALK_LENGTHS = (1, 2, 3, 4, 6, 0, 0, 0)
 

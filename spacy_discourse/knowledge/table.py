@@ -24,7 +24,9 @@ def quantise(vectors: numpy.ndarray) -> numpy.ndarray:
 class VectorTable:
     """Only a row's direction counts: it is scaled to unit length when read from a Doc."""
 
-    def __init__(self, keys: Sequence[str], rows: numpy.ndarray, senses: Senses | None = None) -> None:
+    def __init__(
+        self, keys: Sequence[str], rows: numpy.ndarray, senses: Senses | None = None
+    ) -> None:
         self.index = {key: i for i, key in enumerate(keys)}
         self.rows = rows
         self.senses = senses

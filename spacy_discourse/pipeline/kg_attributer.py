@@ -76,7 +76,9 @@ class KGAttributer(Pipe):
         ]
         matches = found[0] if len(found) == 1 else self._joined(found)
         distinct: dict[bytes, int] = {}
-        places = {at: distinct.setdefault(x.row.tobytes(), len(distinct)) for at, x in matches.items()}
+        places = {
+            at: distinct.setdefault(x.row.tobytes(), len(distinct)) for at, x in matches.items()
+        }
         rows = numpy.frombuffer(b"".join(distinct), "int8").reshape(-1, self.graph_width)
         set_vectors(doc, places, rows, {at: x.sense for at, x in matches.items() if x.sense})
         return doc
@@ -117,7 +119,9 @@ class KGAttributer(Pipe):
         except (ValueError, LookupError, TypeError):
             # The table's own reader says what is wrong.
             return [data]
-        raise DiscourseError(f"{self.name}: format {stored['version']} needs a newer spacy-discourse")
+        raise DiscourseError(
+            f"{self.name}: format {stored['version']} needs a newer spacy-discourse"
+        )
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
