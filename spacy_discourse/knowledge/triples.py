@@ -21,9 +21,10 @@ _VERBOCEAN_LINE = re.compile(r"(\S.*?) \[([\w-]+)\] (\S.*?) :: (\S+)")
 # VerbOcean's marks for pairs whose relation it could not tell.
 _NO_RELATION = {"unk", "low-vol"}
 _HEADINGS = (
-    {"head", "subject", "source", "from"},
-    {"relation", "predicate", "type"},
-    {"tail", "object", "target", "to"},
+    ("head", "subject", "source", "from"),
+    ("relation", "predicate", "type"),
+    ("tail", "object", "target", "to"),
+    ("weight", "confidence", "score"),
 )
 
 
@@ -35,18 +36,24 @@ class Triple(NamedTuple):
 
 
 def read_triples(path: Path | str) -> Iterator[Triple]:
-    """Head, relation, tail and an optional weight, with tabs between. A header may reorder them."""
-    order = [0, 1, 2]
+    """Head, relation, tail and an optional weight, with tabs between.
+
+    Under a header that names them, they may come in any order and among other columns.
+    """
+    columns: list[int] = []
+    first_line = None
 
     def parse(line: str) -> Triple | None:
-        cells = _cells(line, "head, relation, tail")
-        names = [cell.lower() for cell in cells[:3]]
-        places = [i for known in _HEADINGS for i, name in enumerate(names) if name in known]
-        if len(places) == 3 and all(known.intersection(names) for known in _HEADINGS):
-            order[:] = places
+        nonlocal columns, first_line
+        cells = _split(line)
+        if first_line is None:
+            first_line, columns = line, _named_columns(cells)
+        # Files that were joined repeat the header.
+        if columns and line == first_line:
             return None
-        head, relation, tail = (cells[i] for i in order)
-        return Triple(head, relation, tail, *map(_weight, cells[3:]))
+        if columns:
+            cells = [cells[i] if i < len(cells) else "" for i in columns]
+        return _triple(cells, ("head", "relation", "tail"))
 
     return parse_lines(path, parse)
 
@@ -62,8 +69,7 @@ def read_conceptnet(
     def parse(line: str) -> Triple | None:
         if line.startswith("/a/"):
             return _assertion(line, language)
-        relation, head, tail, *weight = _cells(line, "relation, head, tail")
-        return Triple(head, relation, tail, *map(_weight, weight))
+        return _triple(_split(line), ("relation", "head", "tail"))
 
     return (x for x in parse_lines(path, parse) if relations is None or x.relation in relations)
 
@@ -106,20 +112,32 @@ def _assertion(line: str, language: str) -> Triple | None:
     return Triple(head, relation.removeprefix("/r/"), tail, weight) if weight > 0 else None
 
 
-def _cells(line: str, names: str) -> list[str]:
+def _named_columns(cells: list[str]) -> list[int]:
+    """Where the head, relation, tail and weight are; empty if the line is no header."""
+    names = [cell.lower() for cell in cells]
+    found = [[names.index(x) for x in known if x in names] for known in _HEADINGS]
+    return [places[0] for places in found if places] if all(found[:3]) else []
+
+
+def _split(line: str) -> list[str]:
     try:
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t", strict=True))]
+        cells = next(csv.reader([line], delimiter="\t", strict=True))
     except csv.Error:
         # Spreadsheets quote the cells of a TSV, and databases do not.
-        cells = [cell.strip() for cell in line.split("\t")]
+        cells = line.split("\t")
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _triple(cells: list[str], order: tuple[str, str, str]) -> Triple:
     if len(cells) not in (3, 4):
         raise ValueError(
-            f"expected {names} and an optional weight, with tabs between; "
+            f"expected {', '.join(order)} and an optional weight, with tabs between; "
             f"found {len(cells)} column{'s' * (len(cells) != 1)}"
         )
-    if not all(cells):
-        raise ValueError(f"column {cells.index('') + 1} is empty")
-    return cells
+    if not all(cells[:3]):
+        raise ValueError(f"the {order[cells.index('')]} is empty")
+    weight = _weight(cells[3]) if any(cells[3:]) else 1.0
+    return Triple(**dict(zip(order, cells, strict=False)), weight=weight)
 
 
 def _weight(text: str) -> float:
