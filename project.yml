@@ -11,6 +11,10 @@ vars:
   results: "docs/results.md"
   small_pipeline: "pipelines/en_discourse_sm"
   small_results: "docs/results-sm.md"
+  clinical_pipeline: "pipelines/en_discourse_clinical"
+  clinical_results: "docs/results-clinical.md"
+  # Your copy of THYME, or a folder of your own Anafora, brat or JSONL files, for `thyme`.
+  thyme: "assets/thyme"
   gpu_id: -1
 
 # Archives, because git assets cannot name a commit. `check-assets` unpacks and checks them.
@@ -33,10 +37,41 @@ assets:
   - dest: "assets/downloads/wordnet.zip"
     url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet.zip"
     description: "WordNet 3.0, as NLTK publishes it"
+  # `spacy project assets --extra` fetches these too. `train` needs none of them.
+  - dest: "assets/downloads/e3c.zip"
+    url: "https://codeload.github.com/hltfbk/E3C-Corpus/zip/8196181eacd5d65828d324dcc63970c503aff5e9"
+    description: "E3C"
+    extra: true
+  - dest: "assets/downloads/telicity.zip"
+    url: "https://codeload.github.com/lenakmeth/telicity_classification/zip/98949ede6b1fdb51e2b36656853e30ce13f1a038"
+    description: "Telic and stative verbs"
+    extra: true
+  - dest: "assets/downloads/captions.zip"
+    url: "https://codeload.github.com/malihealikhani/Captions/zip/488ab723e7df96310963a067e56050973c995feb"
+    description: "Punctual verbs"
+    extra: true
+  - dest: "assets/downloads/mcscript.zip"
+    url: "https://codeload.github.com/kanyun-inc/commonsense-rc/zip/f65b2cf22041fd702b8f3898b03255b98a1ae015"
+    description: "MCScript"
+    extra: true
+  - dest: "assets/downloads/verbocean.zip"
+    url: "https://codeload.github.com/hltfbk/Excitement-Open-Platform/zip/e3dac653decf08ea3f31d9ab8a34c3a46692f72e"
+    description: "VerbOcean"
+    extra: true
+  - dest: "assets/downloads/conceptnet.zip"
+    url: "https://codeload.github.com/DeqingYang/CKBC/zip/13f65c11889feb021563e2878275dcb4ae24a645"
+    description: "100,000 of ConceptNet's triples"
+    extra: true
+  - dest: "assets/downloads/wordnet_ic.zip"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet_ic.zip"
+    description: "Information content for WordNet"
+    extra: true
 
 workflows:
   train: [check-assets, prepare, embed, train-syntax, train-discourse, assemble]
   small: [distil, train-small, assemble-small, evaluate-small]
+  clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
+  thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   all: [check-assets, prepare, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 commands:
@@ -123,6 +158,97 @@ commands:
     help: "Score it on the test sets"
     script:
       - "python -m spacy_discourse evaluate '${vars.small_pipeline}' '${vars.output}/corpus' --output '${vars.small_results}'"
+
+  - name: prepare-clinical
+    help: "Convert E3C and the clinical sample to JSONL, and split them"
+    script:
+      - &check-clinical "python -m spacy_discourse check-assets '${vars.assets}' --group clinical --group aspect"
+      - &prepare-clinical >-
+        python -m spacy_discourse prepare-clinical '${vars.output}/clinical/corpus'
+        --assets '${vars.assets}' --labels assets/sample/clinical --teacher '${vars.pipeline}'
+
+  - name: train-aspect
+    help: "Train the classifier of lexical aspect"
+    script:
+      - *check
+      - >-
+        python -m spacy_discourse train configs/aspect.cfg '${vars.output}/aspect'
+        --paths.aspect '${vars.assets}/aspect' --paths.syntax '${vars.pipeline}'
+        --paths.wordnet '${vars.assets}/nltk_data/corpora/wordnet'
+    deps: ["configs/aspect.cfg"]
+    outputs: ["${vars.output}/aspect"]
+
+  - name: train-clinical
+    help: "Train the clinical adapters and heads, starting from the general pipeline's"
+    script:
+      - >-
+        python -m spacy_discourse train configs/clinical.cfg '${vars.output}/clinical/trained'
+        --paths.train '${vars.output}/clinical/corpus/train' --paths.dev '${vars.output}/clinical/corpus/dev'
+        --paths.syntax '${vars.pipeline}' --paths.start '${vars.pipeline}' --paths.aspect '${vars.output}/aspect'
+        --gpu-id ${vars.gpu_id}
+    deps: ["configs/clinical.cfg", "${vars.output}/clinical/corpus/train", "${vars.output}/aspect"]
+    outputs: ["${vars.output}/clinical/trained"]
+
+  - name: assemble-clinical
+    help: "Put its weights in the installable pipeline"
+    script:
+      - >-
+        python -m spacy_discourse assemble '${vars.output}/clinical/trained' '${vars.clinical_pipeline}'
+        --name discourse_clinical
+    deps: ["${vars.output}/clinical/trained"]
+
+  - name: evaluate-clinical
+    help: "Score it on E3C's test documents"
+    script:
+      - *check-clinical
+      - *prepare-clinical
+      - >-
+        python -m spacy_discourse evaluate '${vars.clinical_pipeline}' '${vars.output}/clinical/corpus'
+        --output '${vars.clinical_results}'
+
+  - name: compare-clinical
+    help: "Compare it with other systems, and the tree LSTM's training choices with each other"
+    script:
+      - *check-clinical
+      - *prepare-clinical
+      - &check-silver "python -m spacy_discourse check-assets '${vars.assets}' --group general --group silver"
+      - *prepare
+      - &general-vectors >-
+        python -m spacy_discourse vectors '${vars.output}/corpus/train'
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-0' '${vars.assets}/tempeval3/Training/TE3-Silver-data-1'
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-2' '${vars.assets}/tempeval3/Training/TE3-Silver-data-3'
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-4' '${vars.assets}/tempeval3/Training/TE3-Silver-data-5'
+        -o '${vars.output}/vectors/general'
+      - "python -m spacy_discourse vectors '${vars.output}/clinical/corpus/train' -o '${vars.output}/vectors/clinical'"
+      - >-
+        python -m spacy_discourse compare-clinical '${vars.clinical_pipeline}' '${vars.output}/clinical/corpus'
+        --general-vectors '${vars.output}/vectors/general' --domain-vectors '${vars.output}/vectors/clinical'
+        --aspect '${vars.assets}/aspect' --output docs/results-clinical-choices.md
+
+  - name: prepare-thyme
+    help: "Convert and split THYME, or other clinical labels of your own"
+    script:
+      - >-
+        python -m spacy_discourse prepare-clinical '${vars.output}/thyme/corpus'
+        --corpus '${vars.thyme}' --teacher '${vars.pipeline}'
+
+  - name: train-thyme
+    help: "Train on them, starting from the clinical pipeline. It needs no other asset"
+    script:
+      - >-
+        python -m spacy_discourse train configs/clinical.cfg '${vars.output}/thyme/pipeline'
+        --paths.train '${vars.output}/thyme/corpus/train' --paths.dev '${vars.output}/thyme/corpus/dev'
+        --paths.syntax '${vars.clinical_pipeline}' --paths.start '${vars.clinical_pipeline}'
+        --paths.aspect '${vars.clinical_pipeline}' --gpu-id ${vars.gpu_id}
+    deps: ["configs/clinical.cfg", "${vars.output}/thyme/corpus/train"]
+    outputs: ["${vars.output}/thyme/pipeline"]
+
+  - name: evaluate-thyme
+    help: "Score that pipeline on their test part"
+    script:
+      - >-
+        python -m spacy_discourse evaluate '${vars.output}/thyme/pipeline' '${vars.output}/thyme/corpus'
+        --output '${vars.output}/thyme/results.md'
 
   - name: package
     help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"

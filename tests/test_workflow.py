@@ -74,7 +74,8 @@ def test_training_without_the_assets_names_each_one(project):
     result = run("-m", "spacy", "project", "run", "train", cwd=project)
     assert result.returncode != 0
     for asset in srsly.read_yaml(project / "project.yml")["assets"]:
-        assert f"{Path(asset['dest']).stem} is missing" in result.stderr
+        is_named = f"{Path(asset['dest']).stem} is missing" in result.stderr
+        assert is_named != asset.get("extra", False)
 
 
 def test_preparing_again_leaves_nothing_from_before(tmp_path):
@@ -87,6 +88,8 @@ def test_preparing_again_leaves_nothing_from_before(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 795
+    extras = ["clinical", "aspect", "silver", "knowledge"]
+    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2553
     corpus = {path: read_jsonl(path) for path in prepare(tmp_path, assets=assets, labels=[SAMPLE])}
     ids = [record.id for records in corpus.values() for record in records]
     assert len(ids) == len(set(ids))

@@ -63,6 +63,7 @@ def compare_clinical(
     from ..evaluation.report import machine
     from ..experiments.clinical import Comparison
     from ..experiments.lab import Lab
+    from ..training.aspect_corpus import aspect_table
 
     nlp = loading.load_pipeline(pipeline)
     work = corpus.with_name(f"{corpus.name}-runs")
@@ -74,6 +75,8 @@ def compare_clinical(
         "[clinical.md](clinical.md#accuracy) gives their conventions.",
         *Comparison(lab, name, nlp, domain_vectors).sections(loading.load_pipeline(general)),
     ]
+    if aspect is not None:
+        sections += ["## The classifier of lexical aspect", aspect_table(nlp, aspect)]
     _show("\n\n".join(sections) + "\n", output)
 
 

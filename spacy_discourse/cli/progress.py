@@ -27,7 +27,9 @@ def progress_path(output: Path) -> Path:
 
 
 def digest_of(text: Text) -> str:
-    return hashlib.sha256(ascii((text.id, str(text.dct), text.text)).encode()).hexdigest()[:24]
+    # A text without anchors keeps the digest that it has in older progress files.
+    fields = text.id, str(text.dct), text.text, *([str(text.anchors)] if text.anchors else ())
+    return hashlib.sha256(ascii(fields).encode()).hexdigest()[:24]
 
 
 class Progress:

@@ -11,11 +11,13 @@ def check_assets(
     folder: Path,
     manifest: Path = Path("assets/manifest.json"),
     downloads: Path = Path("assets/downloads"),
+    group: Annotated[list[str] | None, Option(help="Which corpora; by default, general.")] = None,
 ) -> None:
     """Unpack downloaded corpora into FOLDER, and check its files against the manifest."""
     from ..training import assets
 
-    print(f"{assets.check_assets(folder, manifest, downloads)} files match the manifest.")
+    count = assets.check_assets(folder, manifest, downloads, group or [assets.GENERAL])
+    print(f"{count} files match the manifest.")
 
 
 def prepare(

@@ -10,7 +10,6 @@ from typing import Any
 
 from scipy.stats import chi2_contingency
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import attributes, store
@@ -27,8 +26,8 @@ from .lab import Lab
 from .tables import p_cell, percent, table
 
 _RELATIONS = [label for label in THYME.labels if label not in THYME.turned]
-_RECIPE = fitting.Recipe(epochs=12, learn_rate=0.004, dropout=0.3)
-_THRESHOLDS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.6)
+_RECIPE = fitting.Recipe(epochs=8, learn_rate=0.004, dropout=0.3)
+_THRESHOLDS = (0.1, 0.15, 0.2, 0.3, 0.5)
 _TREE_LSTM: dict[str, Any] = {
     "model": {
         "@architectures": "spacy-discourse.TreeLSTMLinker.v1",
@@ -45,7 +44,6 @@ _TREE_LSTM: dict[str, Any] = {
     "transitivity_weight": 0.0,
     "real_pairs_only": False,
     "direct_dates": False,
-    "consistent": False,
 }
 _BASE, _IN_DOMAIN = "All relations, general vectors", "In-domain vectors"
 _CHOICES: dict[str, dict[str, Any]] = {
@@ -124,6 +122,7 @@ class Comparison:
         figures = _figures(decoded("test", test, on_test, threshold))
         if scored:
             return {scored: figures[scored]}
+        linker.consistent = False
         decoded("test", test, on_test, 0.0)
         records = lab.records("test", self._name)
         choices = [x for pair in zip(records, test, strict=True) for x in _two_way(*pair)]
@@ -133,14 +132,11 @@ class Comparison:
         records = lab.records(split, self._name)
         examples = lab.examples(records, "static")
         for record, example in zip(records, examples, strict=True):
-            self._clinical.get_pipe("lexical_aspect")(self._with_tensor(example.predicted))
+            self._clinical.get_pipe("lexical_aspect")(example.predicted)
             for event in record.events or ():
                 if span := covering_span(example.predicted, event):
                     attributes.update(span, store.EVENTS, {"modality": event.modality})
         return examples
-
-    def _with_tensor(self, doc: Doc) -> Doc:
-        return doc
 
     def _aspect_counts(self) -> Iterator[str]:
         """Which event is the source is part of the answer, so a pair's aspects go unordered."""

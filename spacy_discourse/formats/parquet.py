@@ -49,6 +49,8 @@ def _type_of(annotation: Any) -> Any:
     arguments = get_args(annotation)
     if get_origin(annotation) is list:
         return pyarrow.list_(_type_of(arguments[0]))
+    if get_origin(annotation) is dict:
+        return pyarrow.map_(*map(_type_of, arguments))
     if get_origin(annotation) is Literal:
         return _TYPES[type(arguments[0])]
     if arguments:  # Optional.

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 
 from spacy.tokens import Span
 
+from ..annotations import attributes, store
 from ..temporal.points import Pair
 from .node_pairs import EVENT, Node
 from .syntax import connective
@@ -12,6 +13,7 @@ from .syntax import connective
 # A number for each label of each pair.
 Table = dict[Pair, dict[str, float]]
 
+_APART = ("BEFORE", "AFTER")
 _ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
 # One direct link must outweigh the many that its event has to its neighbours.
 _DIRECT_WEIGHT = 10
@@ -33,6 +35,9 @@ def favour_direct_dates(
     rule out Monday itself.
     """
     pairs = [(a, b) for a, b in gains if b in placed and nodes[a].kind == EVENT]
+    for a, b in pairs:
+        if _counts_from(nodes[b].span, nodes[a].span):
+            gains[a, b] = {label: x for label, x in gains[a, b].items() if label in _APART}
     near = {(a, b) for a, b in pairs if nodes[a].span.sent == nodes[b].span.sent}
     likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(within, 0), x))}
     direct = {
@@ -42,9 +47,10 @@ def favour_direct_dates(
     }
     dated = {a for a, b in direct if gains[a, b]}
     for a, b in pairs:
-        row = gains[a, b]
+        # E3C reads "3 days ago" as a stretch that ends on the visit. To us it is one day.
+        row = {label: x for label, x in gains[a, b].items() if label not in ("STARTS", "STOPS")}
         if (a, b) not in near or connective(nodes[b].span.root) not in _ORDERING:
-            row = {label: x for label, x in row.items() if label not in ("BEFORE", "AFTER")}
+            row = {label: x for label, x in row.items() if label not in _APART}
         if (a, b) in direct:
             row = {label: _DIRECT_WEIGHT * gain for label, gain in row.items()}
         gains[a, b] = {} if a in dated and (a, b) not in near else row
@@ -65,6 +71,14 @@ def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], w
         for _, date in others:
             if best not in placed or date not in placed:
                 del gains[event, date][within]
+
+
+def _counts_from(time: Span, event: Span) -> bool:
+    """As "two weeks" does from "discharge" in "two weeks after discharge"."""
+    if not attributes.stored(time, store.TIMEXES).get("offset") or event.start < time.end:
+        return False
+    between = [token.lower_ for token in time.doc[time.end : event.start] if not token.is_space]
+    return 0 < len(between) <= 4 and between[0] in (*_ORDERING, "of", "post") and "," not in between
 
 
 def _modifies(time: Span, event: Span) -> bool:

@@ -7,8 +7,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
-from .experiencer import FAMILY, experiencer_of
-from .requirements import EVENTS, TREES, require
+from .experiencer import FAMILY, experiencers
+from .requirements import EVENTS, TREES, has_words, require
 
 # medspaCy's flags, and what each says when it is true.
 _FLAGS: dict[str, dict[str, Any]] = {
@@ -25,10 +25,13 @@ class EventContext(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         require(doc, self.name, [TREES, EVENTS])
+        if not has_words(doc):
+            return doc
         flagged = dict(_flagged_tokens(doc))
-        for event in store.spans_of(doc, store.EVENTS):
+        events = store.spans_of(doc, store.EVENTS)
+        for event, experiencer in zip(events, experiencers(doc, events), strict=True):
             given = attributes.stored(event, store.EVENTS).get("experiencer")
-            found = {"experiencer": given or experiencer_of(event)}
+            found = {"experiencer": given or experiencer}
             attributes.update(event, store.EVENTS, found | flagged.get(event.root.i, {}))
         return doc
 

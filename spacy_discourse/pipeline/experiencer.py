@@ -1,120 +1,133 @@
-"""Whose event it is, by rule: the patient's, a relative's, or somebody else's."""
+"""Whose event it is: the patient's, a relative's, or somebody else's.
+
+The rules read words, not trees, since notes are full of fragments that parse badly. A wrong
+relative hides one of the patient's events, so a scope opens only on a clear cue.
+"""
 
 import re
+from collections.abc import Iterator
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span
 
 PATIENT, FAMILY, OTHER = "patient", "family", "other"
 
 _KIN = (
     "mother|father|mom|mum|dad|parent|sister|brother|sibling|twin|aunt|uncle|cousin|niece|nephew|"
     "son|daughter|children|grand(?:mother|father|parent|ma|pa|son|daughter|child|children)|"
-    "relative|family|mgm|mgf|pgm|pgf"
+    "relative|family member|[mp]g[mf]"
 )
-_OTHERS = (
-    "wife|husband|spouse|partner|(?:girl|boy)?friend|roommate|colleague|co-?worker|neighbou?r|donor"
+_OTHERS = "wife|husband|spouse|partner|(?:girl|boy)?friend|roommate|colleague|co-?worker|donor"
+_PERSON = rf"\b(?:(?P<kin>{_KIN})|{_OTHERS})s?\b"
+_BEFALLS = (
+    "ha[sd]|have|died|dies|passed|suffer\\w*|develop\\w*|underwent|carries|contracted|survived|"
+    "tested|diagnosed|affected|treated|deceased|with|w/"
 )
-_PEOPLE = {FAMILY: re.compile(rf"(?:{_KIN})s?"), OTHER: re.compile(rf"(?:{_OTHERS})s?")}
-_PATIENT_WORDS = {"patient", "pt", "i", "you", "baby", "infant", "neonate", "child"}
-_HISTORY = re.compile(
-    r"\b(?:(?:family|familial|maternal|paternal)(?: \w+)? (?:history|hx)|fhx?|fam hx)\b", re.I
+_ADVERBS = r"(?:(?:also|both|all|each|recently|previously|later|too|who|was|were|is|are|been) )*"
+# "Mother had", "a brother with", "Father: stroke", "his father's stroke".
+_BEARER = re.compile(
+    rf"{_PERSON}(?: ?\([^()]*\))?(?:, aged? \d+)?(?:,? (?:and|or) (?:\w+ ){{0,2}}(?:{_KIN})s?)?"
+    rf"(?:,? {_ADVERBS}(?:{_BEFALLS})(?!\w)| ?:| [-–] |['’]s (?!\w+ (?:had|has)\b))"
 )
-_RUNS_IN = re.compile(r"\b(?:runs?|ran) in (?:the|his|her|their|my) family\b", re.I)
-_HEADING = re.compile(r"(?:^[ \t]*|(?<=[.;] ))([A-Za-z][A-Za-z /&-]{1,40}):|^[ \t]*([A-Z][A-Z /&-]{2,40})[ \t\r]*$|^[ \t]*((?i:family history))[ \t\r]*$|\n\s*\n", re.M)  # fmt: skip
-_SECTION_CHARS = 600
 # What a relative does about the patient, as against what befalls the relative.
 _WITNESSING = re.compile(
-    "report|stat|sa[yi]|tell|told|den[yi]|not[eiy]|observ|describ|recall|witness|find|found|"
-    "bring|brought|call|accompan|mention|confirm|complain|concern|worr|think|thought|believ|"
-    "consent|agree|refus|declin|request|ask|give|gave|seek|sought|s[ae][ew]$|seen"
+    r" ?(?:\w+ )?(?:not(?:ic)?ed|observed|reported|brought|found|seen|concern|worr|question|asked|"
+    r"called|given|consent|agreed|refused|declined|request|report|account|been (?:giv|treat|car)|"
+    r"him\b|her\b|the (?:patient|child|baby))"
 )
-_TURNS = {"but", "however", "who", "presented", "presents", "presenting", "admitted", "referred"}
-_SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer")
+# "Brought by his mother with a fever", "lives with her son", "a 30-year-old mother with asthma".
+_NOT_THE_BEARER = re.compile(r"\b(?:by|from|per|to|with|old|single|nursing) (?:\w+ ){0,2}$")
+_IN_A_RELATIVE = re.compile(
+    rf"\bin (?:his|her|their|the|an?|both|one|two) (?:[\w']+ ){{0,2}}{_PERSON}"
+)
+_IN_THE_FAMILY = re.compile(r"\b(?:runs?|ran) in (?:the|his|her|their|my) family\b")
+_HISTORY = r"(?:family|familial)(?: \w+)? (?:history|hx)|fhx?|fam hx|f/h"
+_FAMILY_HISTORY = re.compile(rf"\b(?:{_HISTORY})\b")
+_BACK_TO_THE_PATIENT = re.compile(
+    r";|\b(?:but|however|patient|pt|personal|present(?:ed|s|ing)|(?:was|were) (?:admitted|referred)|"
+    r"(?:social|medical|surgical) (?:history|hx))\b(?!['’]s)|(?:,|\band|\bso|\bwhile) s?he\b|"
+    r"\band (?:underwent|reports|denies)\b"
+)
+_HEADING = re.compile(
+    r"(?:^|(?<=[.;] ))[ \t]*([a-z][a-z /&]{1,40}):|^[ \t]*([a-z][a-z /&]{1,40})\r?$", re.M
+)
+_OTHER_SECTION = re.compile(
+    r"history|hx|exam|plan|assessment|impression|medication|allergies|review|course"
+)
+_ABOUT_THE_PATIENT = re.compile(r"\s*(?:s?he|(?:the )?patient|pt|on exam\w*)\b(?!['’]s)")
+_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])")
+
+# Start and end character, and whose events lie between them.
+_Scope = tuple[int, int, str]
 
 
-def experiencer_of(event: Span) -> str:
-    head = event.root
-    # The word "history" is itself an event, of the same people as what it lists.
-    if _in_family_history(event) or _RUNS_IN.search(head.sent.text):
-        return FAMILY
-    for token in (head, *head.ancestors):
-        if owner := _owner(token, is_event=token == head):
-            return owner
-    return _listed_after(head) or PATIENT
+def experiencers(doc: Doc, events: list[Span]) -> list[str]:
+    # One character for one, so that offsets hold.
+    text = "".join(char.lower()[0] for char in doc.text)
+    owners = [PATIENT] * len(text)
+    scopes = [*_family_sections(text, doc)]
+    for sentence in doc.sents:
+        scopes += _scopes(text[sentence.start_char : sentence.end_char], sentence.start_char)
+    for start, end, owner in scopes:
+        owners[start:end] = [owner] * (end - start)
+    return [owners[event.root.idx] for event in events]
 
 
-def _person(token: Token) -> str | None:
-    return next((kind for kind, words in _PEOPLE.items() if words.fullmatch(token.lower_)), None)
+def _scopes(sentence: str, first: int) -> Iterator[_Scope]:
+    # Runs of whitespace become one space, so a wrapped line reads the same.
+    kept = [
+        i for i, char in enumerate(sentence) if not (char.isspace() and sentence[i - 1].isspace())
+    ]
+    words = "".join(" " if sentence[i].isspace() else sentence[i] for i in kept)
+    kept.append(len(sentence))
+    for start, end, owner in _cued(words):
+        yield first + kept[start], first + kept[end], owner
 
 
-def _owner(token: Token, *, is_event: bool) -> str | None:
-    """Who a word of the event's clause says that it is about. None looks further up the tree."""
-    if not is_event and _person(token):
-        return _person(token) if _is_described(token) else None
-    for child in token.children:
-        markers = {word.lower_ for word in child.children if word.dep_ == "case"}
-        is_holder = child.dep_ == "nmod:poss" or (child.dep_ in ("nmod", "obl") and "in" in markers)
-        if is_holder and _person(child) and not _WITNESSING.match(token.lower_):
-            return _person(child)
-    subject = next((child for child in token.children if child.dep_ in _SUBJECTS), None)
-    if subject is None or subject.lower_ in ("who", "which", "that", "there"):
-        return None
-    if _person(subject):
-        is_witness = _WITNESSING.match(token.lower_) or _tends_the_patient(token)
-        return PATIENT if is_witness else _person(subject)
-    is_patient = subject.lower_ in _PATIENT_WORDS or subject.lower_ in ("he", "she")
-    return PATIENT if is_patient else None
+def _cued(words: str) -> Iterator[_Scope]:
+    turns = [0, *(turn.start() for turn in _BACK_TO_THE_PATIENT.finditer(words)), len(words)]
+
+    def next_turn(at: int) -> int:
+        return min(turn for turn in turns if turn >= at)
+
+    for cue in _FAMILY_HISTORY.finditer(words):
+        yield cue.start(), next_turn(cue.end()), FAMILY
+    for pattern in (_IN_A_RELATIVE, _IN_THE_FAMILY):
+        for cue in pattern.finditer(words):
+            if not words.startswith(("'s", "’s"), cue.end()):  # "In her son's garden".
+                yield max(turn for turn in turns if turn <= cue.start()), cue.end(), _owner(cue)
+    for cue in _BEARER.finditer(words):
+        before = words[max(cue.start() - 60, 0) : cue.start()]
+        is_relative_clause = " who " in cue[0]
+        is_bystander = _NOT_THE_BEARER.search(before) and not is_relative_clause
+        if is_bystander or _WITNESSING.match(words, cue.end()):
+            continue
+        end = next_turn(cue.end())
+        if is_relative_clause or before.endswith("whose "):
+            end = min(end, (words + ",").index(",", cue.end()))
+        elif cue[0].endswith("s "):  # A possessive reaches over its noun phrase only.
+            end = min(end, cue.end() + len(" ".join(words[cue.end() :].split(" ")[:2])))
+        yield cue.start(), end, _owner(cue)
 
 
-def _is_described(person: Token) -> bool:
-    """As in "has a sister with lupus", and not in "brought by his mother with a fever"."""
-    markers = {word.lower_ for word in person.children if word.dep_ == "case"}
-    is_introduced = any(word.lower_ == "old" for word in person.doc[person.left_edge.i : person.i])
-    has_clause = any(word.dep_ == "acl:relcl" for word in person.children)
-    if is_introduced and not markers and not any(x.dep_ == "nmod:poss" for x in person.children):
-        return False  # "A 30-year-old mother with asthma" is the patient.
-    return has_clause or markers.isdisjoint(("by", "from", "per"))
+def _owner(cue: re.Match[str]) -> str:
+    return FAMILY if cue.groupdict().get("kin", True) else OTHER
 
 
-def _tends_the_patient(verb: Token) -> bool:
-    objects = (child.lower_ for child in verb.children if child.dep_ in ("obj", "iobj"))
-    return any(word in ("him", "her", *_PATIENT_WORDS) for word in objects)
-
-
-def _listed_after(head: Token) -> str | None:
-    """For the fragments that have no good tree: "Mother: breast cancer", "Father - MI at 54"."""
-    words = [token for token in head.doc[head.sent.start : head.i] if token.is_alpha]
-    words = [token for token in words if token.lower_ not in ("his", "her", "maternal", "paternal")]
-    if not words or any(_WITNESSING.match(token.lower_) for token in (*words[1:], head)):
-        return None
-    is_turned = any(token.lower_ in (*_TURNS, "patient", "pt", "he", "she") for token in words)
-    return None if is_turned else _person(words[0])
-
-
-def _in_family_history(event: Span) -> bool:
-    doc, sentence = event.doc, event.sent
-    before = doc[sentence.start : event.end]
-    if found := [*_HISTORY.finditer(" ".join(before.text.split()))]:
-        since = re.findall(r"[a-z]+", " ".join(before.text.split())[found[-1].end() :].lower())
-        if _TURNS.isdisjoint(since) and {"he", "she", "patient", "personal"}.isdisjoint(since):
-            return True
-    start = doc[max(event.start - _SECTION_CHARS // 4, 0)].idx
-    stretch = doc[max(event.start - _SECTION_CHARS // 4, 0) : event.end].text
-    headings = [x for x in _HEADING.finditer(stretch) if start + x.start() < event.start_char]
-    # "Mother:" is an item of the list, and a blank line straight after a heading ends nothing.
-    for heading, above in zip(headings[::-1], [*headings[-2::-1], None], strict=False):
-        name = next(filter(None, heading.groups()), "").lower()
-        is_gap = (
-            not name and above is not None and not stretch[above.end() : heading.start()].strip()
-        )
-        if not is_gap and not _PEOPLE[FAMILY].fullmatch(name.split()[-1] if name else ""):
-            return bool(_HISTORY.fullmatch(name.strip())) and not _moved_on(
-                event, start + heading.end()
-            )
-    return False
-
-
-def _moved_on(event: Span, heading_end: int) -> bool:
-    """Whether a sentence since the heading has the patient as its subject."""
-    since = event.doc.char_span(heading_end, event.sent.end_char, alignment_mode="expand") or ()
-    return any(x.dep_ in _SUBJECTS and x.lower_ in ("he", "she", "patient", "pt") for x in since)
+def _family_sections(text: str, doc: Doc) -> Iterator[_Scope]:
+    """From the heading to the next one, a blank line, or a sentence about the patient."""
+    headings = [
+        (found.start(), found.end(), name)
+        for found in _HEADING.finditer(text)
+        if (name := (found[1] or found[2]).strip()) and not re.search(_PERSON, name)
+        # A line with no colon may be an item of the list.
+        if found[1] or _OTHER_SECTION.search(name) or _FAMILY_HISTORY.fullmatch(name)
+    ]
+    turns = [x.start_char for x in doc.sents if _ABOUT_THE_PATIENT.match(text, x.start_char)]
+    turns += [start for start, _, _ in headings]
+    turns += [
+        x.start() for x in re.finditer(r"\n\s*\n", text) if not _LIST_ITEM.match(text, x.end())
+    ]
+    for start, end, name in headings:
+        if _FAMILY_HISTORY.fullmatch(name):
+            content = len(text) - len(text[end:].lstrip())
+            yield start, min([len(text), *(turn for turn in turns if turn > content)]), FAMILY

@@ -134,13 +134,13 @@ class TemporalLinker(HeadPipe):
         certain = Certainties(doc, [node.span for node in nodes], self._scheme)
         scores = self._probabilities(nodes, pairs, logits)
         if self.direct_dates:
-            prefer_inclusion(scores, certain.periods, self._scheme.within)
+            prefer_inclusion(scores, certain.dated, self._scheme.within)
         gains = self._gains(nodes, scores)
         alone = best_labels(gains)
         pinned = self._oriented(certain.links, scores)
         gains = {pair: row for pair, row in gains.items() if pair not in pinned}
         if self.direct_dates:
-            favour_direct_dates(gains, nodes, certain.periods, self._scheme.within)
+            favour_direct_dates(gains, nodes, certain.dated, self._scheme.within)
         keep_one_date(gains, nodes, certain.periods, self._scheme.within)
         if self.consistent:
             fixed = certain.by_offset | certain.unsettled(pinned)

@@ -10,7 +10,7 @@ from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
 from ..annotations.types import DatePin
 from ..errors import PinError
-from .anchored import offset_order
+from .anchored import offset_order, period_from_anchor
 from .conflicts import find_conflicts
 from .points import Pair, Placing
 from .schemes import Scheme
@@ -47,6 +47,8 @@ class Certainties:
         if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
             self.placings.append(Placing(len(nodes), writing, is_exact=False))
         self.periods = {x.node: x.period for x in self.placings if x.is_exact}
+        # With the times that only an offset places.
+        self.dated = {*self.periods, *(i for i, x in enumerate(nodes) if period_from_anchor(x))}
         self.by_offset = self._offset_order()
 
     def _offset_order(self) -> dict[Pair, str]:

@@ -1,6 +1,7 @@
 """An event with its subject and object, read off a Universal Dependencies tree."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Container, Iterator, Mapping, Set
+from itertools import takewhile
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
@@ -16,6 +17,8 @@ _RELATIVES = ("who", "which", "that", "whom")
 _DIGRESSIONS = ("acl", "advcl", "relcl", "appos", "parataxis", "ccomp", "dep", "list", "discourse")
 _MAX_PHRASE = 14
 _MAX_CLIMB = 8
+_MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
+_MAX_MODIFIERS = 6
 
 
 class Clause(NamedTuple):
@@ -29,10 +32,13 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
     head = event.root
     if not head.dep_:
         return Clause(_join([*event]))
+    found = attributes.stored(event, store.EVENTS)
+    if found.get("modality") and found.get("form") == "nominal" and not _child(head, ("cop",)):
+        return Clause(_join(_finding(event, times, statuses)))
     if head.dep_ == "cop":
         head = head.head
     # The event tagger sees more context than the parser, and is the better judge of a verb.
-    is_finite = attributes.stored(event, store.EVENTS).get("tense") in ("PAST", "PRESENT", "FUTURE")
+    is_finite = found.get("tense") in ("PAST", "PRESENT", "FUTURE")
     is_verb = head.pos_ in ("VERB", "AUX") or (is_finite and not _child(head, ("cop", "det")))
     is_predicate = is_verb or _child(head, ("cop",)) is not None
     if head.dep_ in ("amod", "compound") and not (is_finite or _child(head, _SUBJECTS)):
@@ -67,6 +73,38 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
         key=lambda token: (token.i < head.i and token in (object_ or ()), token.i),
     )
     return Clause(_join(opening + rest), subject, object_)
+
+
+def _finding(event: Span, times: Set[int], events: Container[int]) -> list[Token]:
+    """A clinical noun with its modifiers. Each item of a list is an event, with its own row."""
+    doc, first = event.doc, event.sent.start
+
+    def is_modifier(token: Token) -> bool:
+        is_free = token.i not in times and token.i not in events and token.lower_ != "denies"
+        is_glued = token.i > 0 and not token.whitespace_ and not token.nbor(-1).whitespace_
+        is_participle = token.pos_ == "VERB" and token.dep_ == "amod"
+        return is_free and (
+            token.pos_ in _MODIFIERS or is_participle or (is_glued and token.text == "-")
+        )
+
+    start, end = event.start, event.end
+    while start > max(first, event.start - _MAX_MODIFIERS) and (
+        is_modifier(doc[start - 1])
+        or (doc[start - 1].is_space and doc[start - 1].is_sent_start is False)
+    ):
+        start -= 1
+    if start > first and doc[start - 1].lower_ in ("no", "not", "without"):
+        start -= 1
+    # "Resection of the sigmoid colon", "CT chest".
+    after = [
+        token
+        for token in doc[end : min(event.sent.end, end + _MAX_MODIFIERS)]
+        if not token.is_space
+    ]
+    opening = list(takewhile(lambda token: token.lower_ in ("of", "the", "a"), after))
+    rest = list(takewhile(is_modifier, after[len(opening) :]))
+    is_complement = rest and (opening[0].lower_ == "of" if opening else rest[0].pos_ != "NUM")
+    return [*doc[start:end], *(opening + rest if is_complement else ())]
 
 
 def _child(head: Token, labels: tuple[str, ...]) -> Token | None:

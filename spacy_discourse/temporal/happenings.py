@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from spacy.tokens import Span
+from spacy.tokens import Span, Token
 
 from ..annotations import attributes, store
 from .clauses import Clause
@@ -35,7 +35,9 @@ def status_of(event: Span) -> str:
         x.left_edge.lower_ in _NOBODY and x.left_edge.i + 3 > x.i for x in subjects
     ):
         return "negated"
-    if found.get("experiencer") not in (None, "patient"):
+    if found.get("modality") and event.label_ == "REPORTING" and _reports_nothing(head):
+        return "negated"
+    if (found.get("experiencer") or "patient").lower() != "patient":
         return "third-party"
     if found.get("modality") not in (None, "ACTUAL"):
         return "hedged" if found["modality"] == "HEDGED" else "hypothetical"
@@ -45,6 +47,13 @@ def status_of(event: Span) -> str:
         return "planned" if found.get("doc_time") == "AFTER" and tense != "PAST" else ACTUAL
     is_planned = head.dep_ == "xcomp" and head.head.lower_.startswith(_PLANNING)
     return "planned" if is_planned else "hypothetical"
+
+
+def _reports_nothing(verb: Token) -> bool:
+    """THYME makes an event of the verb in "denies fever" and "showed no mass"."""
+    objects = [verb.doc[x.i : x.i + 1] for x in verb.children if x.dep_ == "obj"]
+    is_empty = any(attributes.stored(x, store.EVENTS).get("negated") for x in objects)
+    return is_empty or verb.lower_.startswith(("deny", "deni"))
 
 
 def group_mentions(

@@ -6,21 +6,32 @@
 import hashlib
 import json
 import zipfile
+from collections.abc import Collection
 from pathlib import Path
 
 from ..errors import DiscourseError, FormatError
 from ..formats.text import located, read_bytes
 
+GENERAL = "general"
 _LISTED = 5
 
 
-def check_assets(folder: Path, manifest: Path, downloads: Path) -> int:
-    """Return how many files were checked. Files that exist are never overwritten."""
+def check_assets(
+    folder: Path, manifest: Path, downloads: Path, groups: Collection[str] = (GENERAL,)
+) -> int:
+    """Return how many files of these groups were checked. Files that exist are never overwritten."""
     with located(manifest, None):
         assets = json.loads(read_bytes(manifest))["assets"]
+    known = {asset.get("group", GENERAL) for asset in assets.values()}
+    if unknown := sorted(set(groups) - known):
+        raise DiscourseError(
+            f"{manifest} has no group {unknown[0]!r}, only {', '.join(sorted(known))}."
+        )
+    assets = {name: x for name, x in assets.items() if x.get("group", GENERAL) in groups}
     problems = []
     for name, asset in assets.items():
-        root, files, archive = folder / asset["folder"], asset["files"], downloads / f"{name}.zip"
+        root, files = folder / asset["folder"], asset["files"]
+        archive = downloads / f"{asset.get('archive', name)}.zip"
         missing = [file for file in files if not (root / file).is_file()]
         if missing and archive.exists():
             _unpack(archive, asset["in_archive"], missing, root)
@@ -32,8 +43,9 @@ def check_assets(folder: Path, manifest: Path, downloads: Path) -> int:
             problems += _describe(name, "lacks", root, missing)
         problems += _describe(name, "differs from the manifest in", root, changed)
     if problems:
+        command = "spacy project assets" + " --extra" * (set(groups) != {GENERAL})
         raise DiscourseError(
-            "\n".join(problems) + "\nRun `spacy project assets` to download the corpora, or name "
+            "\n".join(problems) + f"\nRun `{command}` to download the corpora, or name "
             "a folder that holds them with --vars.assets FOLDER. Delete a changed file first."
         )
     return sum(len(asset["files"]) for asset in assets.values())

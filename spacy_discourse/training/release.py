@@ -14,6 +14,11 @@ from ..models.backbone import load_pretrained
 from ..models.shim import ModuleShim
 from ..pipeline.transformer import BUNDLE
 
+_DESCRIPTIONS = {
+    True: "Events, temporal links and bridges in English text",
+    False: "Events and temporal links in English text",
+}
+
 
 def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     """Save the pipeline with its metadata, and with its PyTorch weights at half size."""
@@ -24,7 +29,7 @@ def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     nlp.meta.update(
         name=name,
         version=release,
-        description="Events, temporal links and bridges in English text",
+        description=_DESCRIPTIONS["bridging_resolver" in nlp.component_names],
         license="See the licences of the training data",
         requirements=[f"spacy-discourse>={release}"],
     )
