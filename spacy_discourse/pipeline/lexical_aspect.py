@@ -123,7 +123,7 @@ class LexicalAspect(TrainablePipe):
         # A verb teaches only the feature that it is labelled for.
         labelled = numpy.arange(len(cues)), numpy.tile(features, 2)
         errors = to_numpy(self.model.ops.sigmoid(logits))[labelled] - numpy.tile(truths, 2)
-        gradient = numpy.zeros(logits.shape, "float32")
+        gradient: Any = numpy.zeros(logits.shape, "float32")
         gradient[labelled] = errors
         backprop(self.model.ops.asarray(gradient))
         losses[self.name] += float((errors**2).sum())
