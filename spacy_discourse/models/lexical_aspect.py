@@ -18,6 +18,6 @@ def build_lexical_aspect_v1(rows: int = 24576) -> Model[list[list[str]], Floats2
 
 def _hash_cues(model: Model, verbs: list[list[str]], is_train: bool) -> tuple[tuple, Callable]:
     keys: Any = numpy.array([hash_string(cue) for cues in verbs for cue in cues], "uint64")
-    lengths = numpy.array([len(cues) for cues in verbs], "int32")
+    lengths: Any = numpy.array([len(cues) for cues in verbs], "int32")
     values = model.ops.get_dropout_mask(keys.shape, model.attrs["dropout_rate"] if is_train else 0)
     return (model.ops.asarray(keys), values, model.ops.asarray(lengths)), lambda gradient: []
