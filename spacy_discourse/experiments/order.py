@@ -1,6 +1,7 @@
 """The tables of temporal order: Pandit's (2021) tables 4.1, 4.2 and 6.5, and their ablations."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
@@ -72,12 +73,16 @@ def _with_knowledge(lab: Lab) -> Iterator[tuple[System, float | None]]:
     yield System("Priors of event order", _BILSTM, {"priors": order}), 71.0
     files = {"conceptnet": conceptnet, "event_order": order}
     yield System("Frozen MLPs", "FrozenKnowledgeLinker.v1", files), 73.0
+    concatenated = []
     for graph, (title, thesis) in _GRAPHS.items():
-        yield System(title, _BILSTM, graph=graph), thesis[0] if thesis else None
-    for graph, (title, thesis) in _GRAPHS.items():
+        # Path2vec embeds senses, which the thesis averages. The others embed words.
+        senses = "average" if graph.startswith("path2vec") else "word"
+        system = System(title, _BILSTM, graph=graph, senses=senses)
+        yield system, thesis[0] if thesis else None
         if thesis:
-            model = {"graph_interacts": False}
-            yield System(f"{title}, only concatenated", _BILSTM, model, graph=graph), thesis[1]
+            name, model = f"{title}, only concatenated", {"graph_interacts": False}
+            concatenated.append((replace(system, name=name, model=model), thesis[1]))
+    yield from concatenated
 
 
 def _knowledge(task: Task) -> list[str]:

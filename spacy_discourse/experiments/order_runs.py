@@ -31,6 +31,7 @@ class System:
     model: dict[str, Any] = field(default_factory=dict)
     linker: dict[str, Any] = field(default_factory=dict)
     graph: str | None = None
+    senses: str = "word"
 
     def files(self, lab: Lab) -> list[Path]:
         """Those that it learns from, besides the corpus."""
@@ -56,7 +57,8 @@ class Task:
             "task": [self.scheme, self.features, self.linker, self.training_ids],
             "vectors": self.lab.vectors if self.features == "static" else None,
             "recipe": asdict(self.recipe),
-            "system": [system.architecture, system.model, system.linker, system.files(self.lab)],
+            "system": [system.architecture, system.model, system.linker, system.senses],
+            "files": system.files(self.lab),
         }
         course = cache(partial(self._course, system))
 
@@ -96,7 +98,7 @@ class Task:
 
     def _course(self, system: System) -> tuple[Any, list[Lesson]]:
         if system.graph:
-            attributer = self.lab.attributer(system.graph)
+            attributer = self.lab.attributer(system.graph, senses=system.senses)
             for example in (x for examples in self._examples.values() for x in examples):
                 attributer(example.predicted)
         model = {

@@ -26,9 +26,10 @@ def make_interaction(name: str, width: int, filters: int) -> tuple[nn.Module, in
     # The nodes are two channels. Were they laid end to end, hardly a filter would see both.
     layers, channels = nn.Sequential(), 2
     for _ in range(_CONVOLUTIONS[name]):
-        layers.append(nn.Conv1d(channels, filters, kernel_size=3, padding=1))
-        layers.append(nn.MaxPool1d(2, ceil_mode=True))
-        layers.append(nn.ReLU())
+        convolution = nn.Conv1d(channels, filters, kernel_size=3, padding=1)
+        # PyTorch's default shrinks the signal at each layer, until only the biases learn.
+        nn.init.kaiming_normal_(convolution.weight, nonlinearity="linear")
+        layers.extend([convolution, nn.MaxPool1d(2, ceil_mode=True), nn.ReLU()])
         channels, width = filters, (width + 1) // 2
     return layers.append(nn.Flatten()), filters * width
 
