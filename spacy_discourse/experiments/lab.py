@@ -76,7 +76,7 @@ class Lab:
             doc.tensor = self._encoder(doc)
         elif features == "static":
             words = Doc(self.static.vocab, words=[token.text for token in doc])
-            (doc.tensor,) = build_word_vectors_v1().predict([words])
+            doc.tensor = build_word_vectors_v1().predict([words])[0]  # type: ignore[assignment]
         doc._.dct, doc._.anchors = record.dct, record.anchors
         give_spans(doc, record)
         return doc

@@ -116,7 +116,8 @@ def _knowledge(task: Task) -> list[str]:
 def _constraints(task: Task) -> list[str]:
     systems = {name: System(name, _BILSTM, linker=weights) for name, weights in _LOSSES.items()}
     runs = {name: task.results(x) for name, x in (systems | {"Both losses": _PLAIN}).items()}
-    first, rows = next(iter(runs.values())), []
+    first = next(iter(runs.values()))
+    rows: list[list[str]] = []
     for name, results in runs.items():
         for decoding, suffix in (("local", ""), ("ilp", ", ILP")):
             timelines = mean(result[decoding]["consistent"] for result in results)

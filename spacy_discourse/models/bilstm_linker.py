@@ -1,6 +1,7 @@
 """A BiLSTM over each sentence's token vectors and tags (Pandit 2021, section 6.5)."""
 
 from functools import partial
+from typing import Any
 
 import numpy
 import torch
@@ -95,7 +96,7 @@ def _add_sentences(doc: Doc, inputs: Arrays) -> Arrays:
     }
 
 
-def _build(name: str, tok2vec: Tok2Vec, sources: Sources, **settings: int) -> Head:
+def _build(name: str, tok2vec: Tok2Vec, sources: Sources, **settings: Any) -> Head:
     module = partial(BiLSTMLinkerV1, **settings)
     model = make_head(name, tok2vec, module)
     model.shims[0] = KnowledgeShim(module, _add_sentences, sources)

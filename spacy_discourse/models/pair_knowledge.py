@@ -11,14 +11,12 @@ from ..knowledge.priors import OrderPriors
 from .head import Arrays, HeadShim, Prepare
 from .pair_mlp import PairMLP, learn_event_order, learn_subevents
 
-# Lemmas, and pairs of indices into them, (pairs, 2).
-_Lemmas, _Pairs = Sequence[str], numpy.ndarray
-
 
 class Knowledge(Protocol):
     width: int
 
-    def features(self, lemmas: _Lemmas, pairs: _Pairs) -> numpy.ndarray: ...
+    def features(self, lemmas: Sequence[str], pairs: numpy.ndarray) -> numpy.ndarray:
+        """From indices into `lemmas`, (pairs, 2), to (pairs, width)."""
 
     def to_bytes(self) -> bytes: ...
 
@@ -29,7 +27,7 @@ class _Priors:
     def __init__(self, priors: OrderPriors) -> None:
         self._priors = priors
 
-    def features(self, lemmas: _Lemmas, pairs: _Pairs) -> numpy.ndarray:
+    def features(self, lemmas: Sequence[str], pairs: numpy.ndarray) -> numpy.ndarray:
         rows = [self._priors.features(lemmas[a], lemmas[b]) for a, b in pairs.tolist()]
         return numpy.array(rows, "float32").reshape(len(pairs), self.width)
 
