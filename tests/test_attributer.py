@@ -136,6 +136,9 @@ def test_an_order_graph_comes_from_text_and_embeds(cli):
     assert "from 2 texts" in cli("order-graph stories.xml more.txt -o order.tsv").out
     assert OrderPriors.from_file("order.tsv").features("sell", "buy")[:2] == [1, 0]
     assert "from 1 texts" in cli("order-graph stories.xml more.txt -o x.tsv --max-words 5").out
+    Path("test.txt").write_text(HOUSE + " Then it rained all day.")
+    Path("test.tsv").write_text(f"7\t{HOUSE.upper()} Then it rained\tWhy?")
+    assert "from 1 texts" in cli("order-graph test.txt more.txt -o x.tsv --exclude test.tsv").out
     assert "is an input" in cli("order-graph more.txt -o more.txt", 1).err
     cli("embed order.tsv order.npz --method ukge --width 4")
     assert {"sell", "buy"} <= set(VectorTable.from_bytes(Path("order.npz").read_bytes()).index)

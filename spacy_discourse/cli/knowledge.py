@@ -1,6 +1,7 @@
 """The commands that make knowledge graphs and their tables."""
 
 import random
+import re
 from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
 from itertools import accumulate
@@ -14,6 +15,8 @@ from .embed import cost, embed
 
 _BRIDGING = ("mention_detector", "bridging_resolver")
 _MISSING_SHOWN = 5
+# So many words in a row are not shared by chance.
+_QUOTE = 15
 
 Pipeline = Annotated[str, Option(help="An installed pipeline, or a folder.")]
 Texts = Annotated[
@@ -97,6 +100,10 @@ def order_graph(
     max_words: Annotated[
         int | None, Option(min=1, help="Read a random sample of the texts, of about this size.")
     ] = None,
+    exclude: Annotated[
+        list[Path] | None,
+        Option(help="Then drop the texts that this test file quotes. Repeatable."),
+    ] = None,
     text_field: TextField = "text",
 ) -> None:
     """Count which events precede which, as a pipeline reads your texts."""
@@ -111,6 +118,7 @@ def order_graph(
         raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
     # All are read first, so that a bad file stops the command before the slow part.
     texts = _sample(list(read_raw_texts(inputs, text_field)), max_words)
+    texts = _unquoted(texts, exclude or [])
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp = loading.load_pipeline(pipeline)
     priors = OrderPriors()
@@ -133,6 +141,18 @@ def _sample(texts: list[tuple[str, Any]], max_words: int | None) -> list[tuple[s
     random.Random(0).shuffle(texts)
     words_before = accumulate((len(text.split()) for text, _ in texts), initial=0)
     return [text for text, words in zip(texts, words_before, strict=False) if words < max_words]
+
+
+def _unquoted(texts: list[tuple[str, Any]], files: list[Path]) -> list[tuple[str, Any]]:
+    """Goes by runs of words, since a corpus that reuses a text may correct or tokenise it."""
+    from ..formats.text import decode, read_bytes
+
+    def runs(text: str) -> set[int]:
+        words = re.findall(r"\w+", text.lower())
+        return {hash(tuple(words[i : i + _QUOTE])) for i in range(len(words) - _QUOTE + 1)}
+
+    quoted = set().union(*(runs(decode(read_bytes(file), file)) for file in files))
+    return [text for text in texts if not quoted or quoted.isdisjoint(runs(text[0]))]
 
 
 COMMANDS: list[Callable] = [embed, make_attributer, coverage, order_graph]
