@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Span
 
 from ..annotations.types import Timex
-from ..temporal.timex.clinical_rules import Clinical, canonical, scan_clinical
-from ..temporal.timex.offsets import offset_moment, offset_of, offset_period, summed
+from ..temporal.timex.anchor_names import anchor_name, canonical
+from ..temporal.timex.clinical_rules import Clinical, scan_clinical
+from ..temporal.timex.offsets import offset_of_nth, offset_period, summed
 from ..temporal.timex.resolve import Mention, Resolved
 from ..temporal.timex.values import TICK, Unit, period_of, value_at
 from .neighbours import words_before
 from .time_spans import Folded
 
 _DATED = re.compile(
-    r"\b(?:(admitted|discharged|born)(?: (?:to|from|home)(?: \w+){0,3})?(?: on| :)?"
+    r"\b(?:(?:re)?(admitted|discharged|born)(?: (?:to|from|home)(?: \w+){0,3})?(?: on| :)?"
     r"|date of (\w+)(?: :| was| is)?|(dob|d\.o\.b\.?)(?: :)?"
     r"|(admission|surgery|operation|discharge|birth)(?: date(?: :)?| on| :))$"
 )
@@ -42,18 +42,20 @@ def anchored(
     """The times that count from an event, by their place in `spans`."""
     dates = _stated(spans, results) | {canonical(name): day for name, day in given.items()}
     timexes: dict[int, Timex] = {}
-    counting, last = "admission", None
+    counting, is_from_zero, last = "admission", False, None
     for i, (found, mention) in enumerate(zip(readings, mentions, strict=True)):
         shift = mention.reading.shift if mention.reading else None
         if mention.given:
             last = None
-        elif found and (found.event or found.day is not None):
-            anchor = _named(found.event, dates) if found.event else counting
+        elif found and (found.event or found.number is not None):
+            anchor = anchor_name(found.event, dates) if found.event else counting
             offset = found.offset
-            if anchor and found.day is not None:
-                counting = anchor
-                offset = offset_of(max(found.day - (anchor != "surgery"), 0), Unit.DAY)
-            timexes[i] = _dated(anchor, offset, dates, is_age=found.is_age, value=found.duration)
+            if anchor and found.number is not None:
+                if found.event:
+                    counting, is_from_zero = anchor, found.is_from_zero or anchor == "surgery"
+                number = found.number + (is_from_zero and found.unit == Unit.DAY)
+                offset = offset_of_nth(number, found.unit, is_age=anchor == "birth")
+            timexes[i] = _dated(anchor, offset, dates, value=found.duration)
             last = last if found.label == "PREPOSTEXP" else timexes[i]
         elif shift and shift.in_story and last:
             offset = last.offset and summed(last.offset, shift.amount, shift.unit)
@@ -62,21 +64,6 @@ def anchored(
         elif results[i].period and not mention.is_aside:
             last = None
     return timexes
-
-
-def _named(event: str, dates: Mapping[str, date]) -> str | None:
-    """A known anchor among the words after the preposition, or else the first that has content."""
-    phrase: list[str] = []
-    for word in event.split():
-        if word not in STOP_WORDS and word != "being":
-            phrase.append(canonical(word))
-        elif phrase:
-            break
-    if canonical(event) != event:
-        return canonical(event)
-    known = [*sorted(dates, key=len, reverse=True), "admission", "surgery", "birth", "discharge"]
-    text = f" {' '.join(phrase[:3])} "
-    return next((name for name in known if f" {name} " in text), phrase[0] if phrase else None)
 
 
 def _stated(spans: Sequence[Span], results: Sequence[Resolved]) -> dict[str, date]:
@@ -94,12 +81,14 @@ def _dated(
     offset: str | None,
     dates: Mapping[str, date],
     *,
-    is_age: bool = False,
     value: str | None = None,
 ) -> Timex:
     if anchor and anchor in dates and offset:
         with suppress(OverflowError, ValueError):  # Outside the years 1 to 9999.
+            is_age = anchor == "birth"
             start, end, unit = offset_period(dates[anchor], offset, is_age=is_age)
-            value = value_at(offset_moment(dates[anchor], offset), max(unit, Unit.DAY))
+            # Two hours before a bare date are more likely on that day than on the one before.
+            moment = start if is_age and unit > Unit.DAY else start + (end - start) / 2
+            value = value_at(moment, max(unit, Unit.DAY))
             return Timex(value, start, end - TICK, anchor, offset)
     return Timex(value, anchor=anchor, offset=offset if anchor else None)

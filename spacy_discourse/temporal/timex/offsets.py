@@ -18,6 +18,12 @@ def offset_of(amount: int, unit: Unit) -> str | None:
     return "-" * (amount < 0) + _CODES[unit].format(abs(amount)) if unit in _CODES else None
 
 
+def offset_of_nth(number: int, unit: Unit, *, is_age: bool) -> str | None:
+    """The third week is two weeks and a half on, give or take half a week."""
+    whole = offset_of(max(number - 1, 0), unit)
+    return whole if is_age or unit not in _SLACK else f"{whole}{_SLACK[unit]}D"
+
+
 def terms(offset: str) -> dict[Unit, int]:
     """Empty for what is no offset."""
     if not _OFFSET.fullmatch(offset):
@@ -39,7 +45,8 @@ def summed(offset: str, amount: int, unit: Unit) -> str | None:
         (Unit.DAY, Unit.HOUR, 24),
         (Unit.HOUR, Unit.MINUTE, 60),
     ):
-        if large in total and small in total:
+        # Otherwise the large unit stays, to show how rough the sum is.
+        if total.get(large, 0) * total.get(small, 0) < 0:
             total[small] += factor * total.pop(large)
     total = {x: total[x] for x in sorted(total, reverse=True) if total[x]} or {min(total): 0}
     if len({n < 0 for n in total.values()}) > 1 or not total.keys() <= _CODES.keys():
@@ -53,7 +60,7 @@ def offset_moment(anchor_date: date, offset: str) -> datetime:
     if not (steps := terms(offset)):
         raise ValueError(f"{offset!r} is not a signed ISO duration such as 'P3D' or '-P2W'")
     moment = datetime.combine(anchor_date, time())
-    if isinstance(anchor_date, datetime) and min(steps) < Unit.DAY:
+    if isinstance(anchor_date, datetime) and max(steps) < Unit.DAY:
         moment = anchor_date.replace(tzinfo=None)
     for unit, amount in steps.items():
         moment = moved(moment, amount, unit)
@@ -61,8 +68,8 @@ def offset_moment(anchor_date: date, offset: str) -> datetime:
 
 
 def offset_period(anchor_date: date, offset: str, *, is_age: bool = False) -> Period:
-    """The day reached, give or take half of a larger unit. An age runs on for a whole unit."""
-    moment, unit = offset_moment(anchor_date, offset), min(terms(offset))
+    """The day reached, give or take half of the largest unit. An age runs on for a whole one."""
+    moment, unit = offset_moment(anchor_date, offset), max(terms(offset))
     if unit < Unit.DAY:
         # From a bare date, the hour that it counts from could be any.
         has_clock = isinstance(anchor_date, datetime) and anchor_date.time() != time()
