@@ -1,6 +1,7 @@
 import pytest
 
-from spacy_discourse import FormatError
+from spacy_discourse import DiscourseError, FormatError
+from spacy_discourse.cli.corpora import convert
 from spacy_discourse.formats.corpora import corpus_paths, read_corpus
 
 CONLL = """#begin document (nw/bus); part 000
@@ -50,3 +51,10 @@ def test_a_pointer_outside_the_text(tmp_path):
     (tmp_path / "bus.conll").write_text(CONLL.replace("0-0-1", "0-0-2"))
     with pytest.raises(FormatError, match="line 5.*outside the text"):
         read_corpus(tmp_path / "bus.conll", None)
+
+
+def test_convert_keeps_the_words_beside_a_level(tmp_path):
+    (tmp_path / "bus_words.xml").write_text(f"<words>{WORDS}</words>")
+    (tmp_path / "bus_phrase_level.xml").write_text(level("related_phrase"))
+    with pytest.raises(DiscourseError, match="is an input"):
+        convert([tmp_path], tmp_path / "bus_words.xml")

@@ -22,7 +22,7 @@ def convert(
 ) -> None:
     """Turn a labelled corpus into JSONL, to train or evaluate on."""
     from .. import formats
-    from ..formats.corpora import corpus_paths, read_corpus
+    from ..formats.corpora import companions, corpus_paths, read_corpus
 
     files = [file for path in inputs for file in corpus_paths(path, input_format)]
     tables = {
@@ -30,7 +30,8 @@ def convert(
         formats.add_timebank_dense: timebank_dense or [],
         formats.add_tddiscourse: tddiscourse or [],
     }
-    if output.resolve() in {path.resolve() for path in sum(tables.values(), files)}:
+    needed = files + [path for file in files for path in companions(file, input_format)]
+    if output.resolve() in {path.resolve() for path in sum(tables.values(), needed)}:
         raise DiscourseError(f"{output} is an input. Name another output.")
     records = [record for file in files for record in read_corpus(file, input_format)]
     for add, paths in tables.items():

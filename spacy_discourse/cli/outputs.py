@@ -14,6 +14,7 @@ from spacy.tokens import DocBin
 from ..errors import DiscourseError
 from ..formats.exports import COLUMNS, csv_lines
 from ..formats.sources import Text
+from ..formats.text import ways_of_counting
 from .choices import Format
 from .progress import Progress, progress_path
 
@@ -165,8 +166,13 @@ class _AnaforaFolder(_Folder):
 
     def _save(self, name: str, data: bytes) -> None:
         (self._path / name).mkdir(exist_ok=True)
-        for file, part in zip(self._files(name), data.split(b"\0", 1), strict=True):
-            file.write_bytes(part)
+        (xml_file, text_file), (xml, text) = self._files(name), data.split(b"\0", 1)
+        is_labelled = any(file != xml_file for file in xml_file.parent.glob("*.xml"))
+        if not (is_labelled and text_file.exists()):
+            text_file.write_bytes(text)
+        elif text.decode() not in ways_of_counting(text_file):
+            raise DiscourseError(f"{text_file} is another text, with labels. Name another output.")
+        xml_file.write_bytes(xml)
 
     def _load(self, name: str) -> bytes:
         return b"\0".join(file.read_bytes() for file in self._files(name))

@@ -9,11 +9,13 @@ from typing import Any
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
 from .markup import read_xml
-from .text import decode, located, read_bytes
+from .text import located, ways_of_counting
 from .thyme_terms import event_fields, thyme_link
 from .written_dates import date_of_writing
 
 _KINDS = ("EVENT", "TIMEX3", "SECTIONTIME", "DOCTIME")
+# The share of span ends at a word's edge. By chance, about half are.
+_LEAST_FIT = 0.75
 
 
 def read_anafora(path: Path | str) -> Record:
@@ -25,7 +27,7 @@ def read_anafora(path: Path | str) -> Record:
     entities: list[Any] = root.findall("annotations/entity")
     spans = {x: _span(path, x) for x in entities if _value(x, "type") in _KINDS}
     text_path = _text_beside(path)
-    text = _as_counted(decode(read_bytes(text_path), text_path), list(spans.values()))
+    text = _as_counted(text_path, list(spans.values()))
     written = _value(root, "info/dct")
     # What each id stands for in a link; None for the entities of other schemas.
     nodes: dict[str | None, str | None] = dict.fromkeys(_value(x, "id") for x in entities)
@@ -91,12 +93,19 @@ def _xml_in(path: Path) -> Path:
     return files[0]
 
 
-def _text_beside(path: Path) -> Path:
+def find_text(path: Path) -> Path | None:
+    """The text that an XML file of this name belongs to."""
     name = path.name
     while name := name.rpartition(".")[0]:
         for file in (path.parent / name, path.parent / f"{name}.txt"):
             if file.is_file():
                 return file
+    return None
+
+
+def _text_beside(path: Path) -> Path:
+    if file := find_text(path):
+        return file
     expected = path.name.partition(".")[0]
     raise FormatError(path, None, f"its text, {expected} or {expected}.txt, is not beside it")
 
@@ -117,12 +126,16 @@ def _span(path: Path, entity: Any) -> tuple[int, int]:
     return min(offsets), max(offsets)
 
 
-def _as_counted(text: str, spans: list[tuple[int, int]]) -> str:
-    """Tools count CRLF as two characters or as one. Take the text whose words the spans fit."""
+def _as_counted(path: Path, spans: list[tuple[int, int]]) -> str:
+    """The XML does not repeat its words, so take the text whose word edges the spans fit."""
 
     def fit(candidate: str) -> int:
         words = [word.span() for word in re.finditer(r"\w+|\S", candidate)]
         starts, ends = {x for x, _ in words}, {x for _, x in words}
         return sum((start in starts) + (end in ends) for start, end in spans)
 
-    return max(text, text.replace("\r\n", "\n"), key=fit) if "\r\n" in text else text
+    fits = {text: fit(text) for text in ways_of_counting(path)}
+    text = max(fits, key=fits.__getitem__)
+    if fits[text] < 2 * len(spans) * _LEAST_FIT:
+        warnings.warn(f"{path}: many spans cut its words; has the text changed?", stacklevel=3)
+    return text

@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ..annotations.record import EventRecord, Record, SpanRecord
 from ..errors import DiscourseError
 from ..temporal.thyme import doc_time_rel, relations_to_writing, thyme_links
+from .anafora import find_text
+from .text import ways_of_counting
 from .thyme_terms import CLASSES
 
 _TYPES = {label: kind for kind, label in CLASSES.items()}
@@ -13,12 +15,18 @@ _NOT_EXTRA = {"id", "start", "end", "negated", "modality", "instances"}
 
 
 def write_anafora(path: Path | str, record: Record) -> None:
-    """The XML, and the text beside it under the name up to the first dot."""
+    """The XML, and the text beside it under the name up to the first dot.
+
+    A text that is already there must be the same, since other labels may count its characters.
+    """
     path = Path(path)
     name = path.name.partition(".")[0]
     if path.suffix != ".xml" or not name:
         raise DiscourseError(f"Name Anafora's file like note.xml, not {path.name}.")
-    path.with_name(name).write_bytes(record.text.encode())
+    if (existing := find_text(path)) is None:
+        path.with_name(name).write_bytes(record.text.encode())
+    elif record.text not in ways_of_counting(existing):
+        raise DiscourseError(f"{existing} holds another text. Delete it, or choose another name.")
     path.write_bytes(to_anafora(record).encode())
 
 

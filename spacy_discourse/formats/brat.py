@@ -9,7 +9,7 @@ from pathlib import Path
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
 from ..temporal.schemes import THYME
-from .text import decode, located, numbered_lines, read_bytes
+from .text import located, numbered_lines, ways_of_counting
 from .thyme_terms import event_fields, thyme_link
 from .written_dates import date_of_writing
 
@@ -100,7 +100,7 @@ def read_brat(path: Path | str) -> Record:
         elif span.kind == "EVENT":
             polarity = "NEG" if get("NEGATED") in ("", "true", "True") else get("POLARITY", "POS")
             fields = event_fields(get("TYPE"), polarity, get("MODALITY"))
-            fields["experiencer"] = get("EXPERIENCER", "").upper() or None
+            fields["experiencer"] = get("EXPERIENCER", "").lower() or None
             events.append(EventRecord(id=name, start=start, end=end, **fields))
         elif span.kind:
             label = span.kind if span.kind in _TIMES else get("CLASS") or get("TYPE") or "DATE"
@@ -122,10 +122,9 @@ def read_brat(path: Path | str) -> Record:
 
 
 def _text(path: Path, spans: list[_Span]) -> str:
-    """Tools count CRLF as two characters or as one, and the spans' words tell which."""
+    """The spans' words tell how its characters were counted."""
     file = path.with_suffix(".txt")
-    raw = decode(read_bytes(file), file)
-    text = max(raw, raw.replace("\r\n", "\n"), key=lambda x: sum(span.is_in(x) for span in spans))
+    text = max(ways_of_counting(file), key=lambda x: sum(span.is_in(x) for span in spans))
     for span in spans:
         if not span.is_in(text):
             raise FormatError(path, span.line, f"{file.name} has no {span.words!r} at that place")

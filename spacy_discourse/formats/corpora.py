@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ..annotations.record import Record
 from ..errors import FormatError
-from .anafora import best_of_each_text, read_anafora
+from .anafora import best_of_each_text, find_text, read_anafora
 from .brat import read_brat
 from .conll2012 import read_conll2012
 from .conllu import read_conllu
 from .e3c import read_e3c
 from .jsonl import read_jsonl
 from .markup import root_tag
-from .mmax import LEVEL, read_mmax
+from .mmax import LEVEL, files_of, read_mmax
 from .timeml import read_timeml
 from .webanno import read_webanno
 
@@ -55,6 +55,18 @@ def read_corpus(path: Path, kind: str | None) -> list[Record]:
         raise FormatError(path, None, "the suffix names no corpus format; give --input-format")
     found = _READERS[kind][0](path)
     return found if isinstance(found, list) else [found]
+
+
+def companions(path: Path, kind: str | None) -> list[Path]:
+    """The other files that a document is made of, such as its text."""
+    match kind or _kind_of(path):
+        case "brat":
+            return [path.with_suffix(".txt"), path.with_suffix(".ann")]
+        case "anafora" if text := find_text(path):
+            return [text]
+        case "mmax":
+            return files_of(path)
+    return []
 
 
 def _kind_of(path: Path) -> str | None:

@@ -37,6 +37,10 @@ def read_xml(path: Path | str) -> LocatedElement:
         parser.Parse(read_bytes(path), True)
     except expat.ExpatError as error:
         raise FormatError(path, error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
+    except FormatError:
+        raise
+    except (LookupError, ValueError) as error:  # An encoding that expat does not have.
+        raise FormatError(path, 1, f"{error}; save the file as UTF-8") from None
     return builder.close()  # type: ignore[return-value]
 
 
@@ -44,6 +48,7 @@ def root_tag(path: Path | str) -> str:
     """Empty if there is none. What is wrong further on is for the file's reader to report."""
     parser, tags = expat.ParserCreate(), []
     parser.StartElementHandler = lambda tag, _: tags.append(tag.rpartition(":")[2])
-    with suppress(expat.ExpatError):
-        parser.Parse(read_bytes(path)[:20_000], False)
+    opening = read_bytes(path)[:20_000]
+    with suppress(expat.ExpatError, LookupError, ValueError):
+        parser.Parse(opening, False)
     return tags[0] if tags else ""

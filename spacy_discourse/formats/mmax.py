@@ -13,6 +13,7 @@ from .text import located
 
 LEVEL = re.compile(r"(.+)_(?:entity|phrase)_level\.xml")
 _BLANK = ("", "empty", "unmarked", "nonapp")
+_WORD_FOLDERS = (".", "../Basedata", "../basedata")
 _Places = dict[str, tuple[int, int]]
 
 
@@ -56,10 +57,17 @@ def read_mmax(path: Path | str) -> Record:
         return Record(id=level[1], text=text, mentions=list(mentions.values()), bridges=bridges)
 
 
+def files_of(path: Path) -> list[Path]:
+    """Those that may hold a level's words and coreference."""
+    name = LEVEL.sub(r"\1", path.name)
+    words = [path.parent / folder / f"{name}_words.xml" for folder in _WORD_FOLDERS]
+    return [*words, path.with_name(f"{name}_coref_level.xml"), *path.parent.glob(f"{name}.*conll")]
+
+
 def _base(path: Path, name: str) -> tuple[str, _Places, dict[tuple[int, int], str | None]]:
     """The text, its words by id, and any coreference that comes with them."""
-    for folder in (path.parent, path.parent / ".." / "Basedata", path.parent / ".." / "basedata"):
-        if (file := folder / f"{name}_words.xml").exists():
+    for folder in _WORD_FOLDERS:
+        if (file := path.parent / folder / f"{name}_words.xml").exists():
             words = read_xml(file).findall("word")
             text, places = joined([(x.text or "").strip() for x in words])
             return text, {x.get("id", ""): at for x, at in zip(words, places, strict=True)}, {}

@@ -30,6 +30,14 @@ def decode(data: bytes, name: Path | str) -> str:
     return text
 
 
+def ways_of_counting(path: Path | str) -> list[str]:
+    """A file's text as annotation tools may have counted it: CRLF as one or two, a mark or not."""
+    data = read_bytes(path)
+    text = decode(data, path)
+    marks = ("", "\ufeff") if data.startswith(codecs.BOM_UTF8) else ("",)
+    return [mark + x for mark in marks for x in dict.fromkeys((text, text.replace("\r\n", "\n")))]
+
+
 def numbered_lines(path: Path | str) -> Iterator[tuple[int, str]]:
     # str.splitlines would also cut at separators that JSON strings and tokens may hold.
     text = decode(read_bytes(path), path).replace("\r\n", "\n").replace("\r", "\n")

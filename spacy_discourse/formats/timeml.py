@@ -116,6 +116,10 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
         parser.Parse(read_bytes(path), True)
     except expat.ExpatError as error:
         raise FormatError(path, error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
+    except FormatError:
+        raise
+    except (LookupError, ValueError) as error:  # An encoding that expat does not have.
+        raise FormatError(path, 1, f"{error}; save the file as UTF-8") from None
     if not any(element.tag == "TEXT" for element in elements):
         raise FormatError(path, elements[0].line, "the document has no <TEXT> element")
     return "".join(pieces), elements

@@ -31,7 +31,6 @@ def write_timeml(path: Path | str, record: Record) -> None:
 
 
 def to_timeml(record: Record) -> str:
-    record = _with_timeml_ids(record)
     taken = {node.id for node in record.nodes}
     writing = next(f"t{n}" for n in count() if f"t{n}" not in taken)
     instances = {event.id: f"ei{n}" for n, event in enumerate(record.events or (), start=1)}
@@ -54,22 +53,6 @@ def to_timeml(record: Record) -> str:
         "</TimeML>",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _with_timeml_ids(record: Record) -> Record:
-    """TimeML's ids are e1 and t1, and those of other corpora are not."""
-    ids = {DCT: DCT}
-    record = record.model_copy(deep=True)
-    for prefix, nodes in (("e", record.events or []), ("t", record.timexes or [])):
-        taken = {node.id for node in record.nodes}
-        free = (f"{prefix}{n}" for n in count(1))
-        for node in nodes:
-            is_valid = re.fullmatch(rf"{prefix}\d+", node.id)
-            ids[node.id] = node.id if is_valid else next(x for x in free if x not in taken)
-            node.id = ids[node.id]
-    for link in record.tlinks or ():
-        link.source, link.target = ids[link.source], ids[link.target]
-    return record
 
 
 def _text(text: str) -> str:
