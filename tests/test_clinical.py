@@ -16,6 +16,7 @@ from spacy_discourse.cli import loading
 from spacy_discourse.evaluation.errors import error_report
 from spacy_discourse.evaluation.figures import consistency
 from spacy_discourse.formats import read_jsonl
+from spacy_discourse.pipeline.denials import denied_tokens
 from spacy_discourse.pipeline.experiencer import experiencers
 
 NOTES = read_jsonl(SAMPLE / "clinical" / "notes.jsonl")
@@ -47,7 +48,7 @@ def test_the_timeline_holds_only_what_happened_to_the_patient(clinical):
 def test_a_denied_list_a_doubt_and_a_plan_stay_off_the_timeline(clinical):
     doc = clinical(
         "He has a cough. He denies fever, chills or vomiting. Possible pneumonia. "
-        "We will order a biopsy. Return if bleeding occurs."
+        "Plan: biopsy tomorrow. Return if bleeding occurs."
     )
     rows = rows_of(doc._.timeline.including())
     expected = dict.fromkeys(["fever", "chills", "vomiting"], "negated")
@@ -70,6 +71,15 @@ def test_anchors_date_the_rows_and_survive_saving(clinical):
     (doc,) = DocBin().from_bytes(DocBin(docs=[clinical(doc)]).to_bytes()).get_docs(clinical.vocab)
     assert rows_of(doc._.timeline)["nausea"].when == "2024-03-07"
     assert merge_docs([doc, doc])._.anchors == {"surgery": date(2024, 3, 4)}
+
+
+def test_a_symptom_that_spans_a_dated_visit_is_around_its_date(clinical):
+    doc = clinical("She was admitted on 3 March 2024 with nausea.")
+    doc._.tlinks = [
+        TLink(span_of(doc, "3 March 2024"), "CONTAINS", span_of(doc, "admitted")),
+        TLink(span_of(doc, "nausea"), "CONTAINS", span_of(doc, "admitted")),
+    ]
+    assert rows_of(doc._.timeline)["nausea"].when == "around 2024-03-03"
 
 
 def test_a_bad_anchor_or_a_change_that_would_be_lost_is_refused():
@@ -148,11 +158,33 @@ def test_whose_event_it_is(marked):
     assert experiencers(doc, events) == list(expected.values())
 
 
-@pytest.mark.parametrize("text", ["", " \n ", "Fever"])
-def test_texts_with_little_in_them(clinical, text):
+@pytest.mark.parametrize(
+    "text",
+    ["", " \n ", "No fever.", "Pneumonia was ruled out.", "Negative for nausea, rash and cough."],
+)
+def test_a_fragment_in_which_nothing_happens_has_no_rows(clinical, text):
     doc = clinical(text)
-    assert doc._.tlinks == doc._.bridges == []
-    assert len(doc._.timeline) == len(text.split())
+    assert list(doc._.timeline) == doc._.bridges == []
+
+
+@pytest.mark.parametrize(
+    "text, denied",
+    [
+        ("No cough, mild headache.", "cough"),
+        ("No cough, rash or\nfever, some pain.", "cough rash fever"),
+        ("No improvement in her pain.", "improvement"),
+        ("No evidence of metastasis but a cyst.", "evidence of metastasis"),
+        ("Denies rash and cough and reports pain.", "rash cough"),
+        ("Sepsis could not be ruled out, and he does not deny pain.", ""),
+    ],
+)
+def test_how_far_a_denial_reaches(text, denied):
+    doc = spacy.blank("en")(text)
+    doc[0].is_sent_start = True
+    for token in doc[1:]:
+        token.is_sent_start = False
+    words = [doc[i].text for i in sorted(denied_tokens(doc))]
+    assert [word for word in words if word not in (",", "or", "and")] == denied.split()
 
 
 def test_the_exports_keep_the_clinical_fields(clinical, cli, tmp_path, monkeypatch):
@@ -172,7 +204,7 @@ def test_the_exports_keep_the_clinical_fields(clinical, cli, tmp_path, monkeypat
 
 
 def test_the_error_report_shows_a_reversed_link_with_its_sentence(clinical):
-    gold = to_record(clinical("On 3 May 2020 she had a <b>resection</b> for a tumour."))
+    gold = to_record(clinical("On 3 May 2020 she had a resection for a tumour (<b>)."))
     (link,) = [x for x in gold.tlinks if (x.source, x.target) == ("t1", "e1")]
     link.source, link.target = link.target, link.source
     report = error_report(clinical, [gold], raw=True, examples=1)

@@ -48,7 +48,7 @@ def error_report(nlp: Language, records: Sequence[Record], *, raw: bool, example
         raise DiscourseError("The corpus has no temporal links.")
     sections = [
         "# Errors in temporal links",
-        f"`{nlp.lang}_{nlp.meta['name']}`, {'from raw text' if raw else 'on gold events and times'}. "
+        f"`{nlp.lang}_{nlp.meta['name']}`, {'from raw text' if raw else 'on gold entities'}. "
         "Each pair is taken in reading order, a before b in the text. Rows are the gold, and "
         "columns the prediction. Links are compared as they stand, without closure.",
     ]

@@ -159,11 +159,12 @@ class Comparison:
         )
         if len({relation for _, relation in counts}) == 2:
             total, test = counts.total(), chi2_contingency(list(rows.values()))
+            commoner = max(map(sum, zip(*rows.values(), strict=True))) / total
+            by_row = sum(map(max, rows.values())) / total
             yield (
                 f"Cramér's V is {(test.statistic / total) ** 0.5:.2f} (chi-squared, p "
-                f"{p_cell(test.pvalue)}). Always answering with the commoner relation is right for "
-                f"{percent([max(map(sum, zip(*rows.values(), strict=True))) / total])} of these links; "
-                f"the best answer for each row, for {percent([sum(map(max, rows.values())) / total])}."
+                f"{p_cell(test.pvalue)}). The commoner relation is right for {percent([commoner])} "
+                f"of these links, and the commoner in each row for {percent([by_row])}."
             )
 
 

@@ -1,4 +1,4 @@
-"""Sets each event's experiencer by rule, and takes over what medspaCy has found."""
+"""Sets each event's experiencer and plain denials by rule, and takes over what medspaCy has found."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,6 +7,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
+from .denials import denied_tokens
 from .experiencer import FAMILY, experiencers
 from .requirements import EVENTS, TREES, has_words, require
 
@@ -27,11 +28,16 @@ class EventContext(Pipe):
         require(doc, self.name, [TREES, EVENTS])
         if not has_words(doc):
             return doc
-        flagged = dict(_flagged_tokens(doc))
+        flagged, denied = dict(_flagged_tokens(doc)), denied_tokens(doc)
         events = store.spans_of(doc, store.EVENTS)
         for event, experiencer in zip(events, experiencers(doc, events), strict=True):
-            given = attributes.stored(event, store.EVENTS).get("experiencer")
-            found = {"experiencer": given or experiencer}
+            given = attributes.stored(event, store.EVENTS)
+            found = {"experiencer": given.get("experiencer") or experiencer}
+            # Without a modality, the linker would take a denied event for one that is not real.
+            if given.get("actual", True) and not given.get("modality"):
+                found["modality"] = "ACTUAL"
+            if event.root.i in denied:
+                found |= _FLAGS["is_negated"]
             attributes.update(event, store.EVENTS, found | flagged.get(event.root.i, {}))
         return doc
 

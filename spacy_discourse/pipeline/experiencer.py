@@ -43,7 +43,8 @@ _IN_THE_FAMILY = re.compile(r"\b(?:runs?|ran) in (?:the|his|her|their|my) family
 _HISTORY = r"(?:family|familial)(?: \w+)? (?:history|hx)|fhx?|fam hx|f/h"
 _FAMILY_HISTORY = re.compile(rf"\b(?:{_HISTORY})\b")
 _BACK_TO_THE_PATIENT = re.compile(
-    r";|\b(?:but|however|patient|pt|personal|present(?:ed|s|ing)|(?:was|were) (?:admitted|referred)|"
+    r";|\b(?:but|however|patient|pt|personal|present(?:ed|s|ing)|"
+    r"(?:was|were) (?:admitted|referred)|"
     r"(?:social|medical|surgical) (?:history|hx))\b(?!['’]s)|(?:,|\band|\bso|\bwhile) s?he\b|"
     r"\band (?:underwent|reports|denies)\b"
 )

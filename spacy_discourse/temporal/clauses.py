@@ -19,6 +19,8 @@ _MAX_PHRASE = 14
 _MAX_CLIMB = 8
 _MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
 _MAX_MODIFIERS = 6
+# The tagger, which learned from general text, takes these for adjectives or nouns.
+_MISTAGGED = ("denies", "underwent", "reports", "presents", "complains", "x", "c/o", "s/p")
 
 
 class Clause(NamedTuple):
@@ -80,7 +82,7 @@ def _finding(event: Span, times: Set[int], events: Container[int]) -> list[Token
     doc, first = event.doc, event.sent.start
 
     def is_modifier(token: Token) -> bool:
-        is_free = token.i not in times and token.i not in events and token.lower_ != "denies"
+        is_free = token.i not in times and token.i not in events and token.lower_ not in _MISTAGGED
         is_glued = token.i > 0 and not token.whitespace_ and not token.nbor(-1).whitespace_
         is_participle = token.pos_ == "VERB" and token.dep_ == "amod"
         return is_free and (

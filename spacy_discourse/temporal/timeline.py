@@ -18,9 +18,12 @@ from .happenings import group_mentions, status_of
 from .inference import essential
 from .network import Network, Step
 from .rows import ACTUAL, OTHER_STATUSES, Row, Rows, When, in_words
+from .schemes import THYME
 from .timex.values import TICK
 
 Node = Span | Token | Row
+
+_AROUND = timedelta(days=31)
 
 
 class Timeline(Rows):
@@ -205,6 +208,10 @@ class Timeline(Rows):
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
         if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"
+        elif start is None and first and last and self._network.scheme is THYME:
+            # A symptom that was there at a dated visit, and may have begun any time before.
+            is_narrow = last < first <= last + _AROUND
+            when = f"around {in_words(last, first)}" if is_narrow else when
         if start is None:
             when = self._offsets.get(nodes[0], when)
         return Row(

@@ -19,7 +19,7 @@ _LISTED = 5
 def check_assets(
     folder: Path, manifest: Path, downloads: Path, groups: Collection[str] = (GENERAL,)
 ) -> int:
-    """Return how many files of these groups were checked. Files that exist are never overwritten."""
+    """Return how many files were checked. Files that exist are never overwritten."""
     with located(manifest, None):
         assets = json.loads(read_bytes(manifest))["assets"]
     known = {asset.get("group", GENERAL) for asset in assets.values()}
