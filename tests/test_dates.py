@@ -166,6 +166,11 @@ def test_durations_sets_and_references(nlp, text, expected):
     assert values(nlp, text) == expected.split()
 
 
+def test_a_hyphen_inside_a_number_makes_no_range(nlp):
+    text = "It rained for twenty-four hours, for two-three days, and for twenty-thirty minutes."
+    assert values(nlp, text) == ["PT24H", "P3D", "PT30M"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

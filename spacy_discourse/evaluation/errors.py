@@ -102,7 +102,7 @@ def _directed(label: str, scheme: Scheme) -> str:
 
 
 def _span(doc: Doc, end: End) -> Span:
-    return doc.char_span(*end, alignment_mode="expand") or doc[:1]  # type: ignore[arg-type]
+    return doc.char_span(int(end[0]), int(end[1]), alignment_mode="expand") or doc[:1]
 
 
 def _form(doc: Doc, end: End) -> str:

@@ -183,7 +183,7 @@ def _cells(runs: Sequence[dict[str, Any]], *more: str) -> list[str]:
 
 def _two_way(gold: Record, example: Example) -> Iterator[bool]:
     """For each gold OVERLAP or CONTAINS that was scored, whether it is the likelier of the two."""
-    chances = {
+    chances: dict[frozenset, Any] = {
         frozenset(map(store.offsets, (link.source, link.target))): link.probabilities
         for link in example.predicted._.tlinks
     }

@@ -1,4 +1,4 @@
-"""Sets each event's experiencer and plain denials by rule, and takes over what medspaCy has found."""
+"""Sets experiencers and plain denials by rule, and takes over what medspaCy has found."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -156,8 +156,7 @@ def _spelled(length: str) -> str:
         return f"{match[1]} {_FRACTIONS[match[2]]}"
     if match := re.fullmatch(r"([\d-]*\d)[ -]?(min|[hdwmy])[a-z]*", length):
         return f"{match[1]} {_CLIPPED.get(match[2], 'minutes')}"
-    # The general grammar would take "twenty-four" for a range.
-    return re.sub(r"(?<=ty)-", " ", length)
+    return length
 
 
 def _built(kind: str, match: re.Match[str]) -> Clinical:

@@ -12,7 +12,8 @@ from .values import Unit
 RULES = Rules()
 
 _ROUGHLY = r"(?:(?:about|almost|nearly|roughly|at least|up to|(?:more|less|fewer) than) )?"
-_SEVERAL = r"(?:<COUNT>(?: (?:to|or) |-))?(?P<count><COUNT>|<SOME>)"
+# "Two-three" is a range, and "twenty-three" is not.
+_SEVERAL = r"(?:<COUNT>(?: (?:to|or) |(?<!ty)-|-(?=\w+ty\b)))?(?P<count><COUNT>|<SOME>)"
 _UNIT = r"(?P<unit><UNIT>)(?P<half> and a half)?(?: or (?:so|two))?"
 _KIND = "(?:more|full|straight|consecutive|business|working|trading|calendar)"
 # "The 1988 quarter" counts nothing.
