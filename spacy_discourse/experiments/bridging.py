@@ -2,7 +2,7 @@
 
 from . import bridging_head
 from .bridging_data import P_VALUES, cell, compared, nearest_outcomes, records, size
-from .bridging_svm import COSTS, TRAIN_STEP, Graph, SVMRuns, System
+from .bridging_svm import CONTROL, COSTS, TRAIN_STEP, Graph, SVMRuns, System
 from .lab import Lab
 from .tables import percent, table
 
@@ -10,6 +10,7 @@ _VECTORS = {"contextual": "Contextual", "static": "Static", "none": "Graph only"
 _WALKS = Graph("walks")
 _GRAPHS = [
     _WALKS,
+    CONTROL,
     Graph("wnv"),
     *(Graph(f"path2vec-{similarity}", "average") for similarity in ("shp", "lch", "wup", "jcn")),
     *(Graph("path2vec-shp", senses) for senses in ("lesk", "word")),
@@ -53,27 +54,32 @@ def _models(lab: Lab, runs: SVMRuns) -> list[str]:
 
 
 def _graphs(lab: Lab, runs: SVMRuns, vectors: str) -> list[str]:
-    if vectors == "none":
-        heading, name = "Each graph alone", "Nearest mention"
-        plain = nearest_outcomes(records(lab, "test"))
-        rows = [[name, "", "", "", cell(plain)]]
-    else:
-        heading, name = f"Each graph added to {vectors} vectors", "None"
-        without = runs(System(vectors))
-        plain = without["test"]
-        rows = [[name, "", *_choice(without), cell(plain)]]
+    nearest = nearest_outcomes(records(lab, "test"))
+    is_alone = vectors == "none"
+    rows = []
     for graph in _GRAPHS:
-        if lab.graph_file(graph.name).exists():
-            found = runs(System(vectors, graph))
-            rows.append([*graph, *_choice(found), *compared(found["test"], plain)])
-        else:
-            rows.append([*graph, "", "", "not run: no table"])
+        if not lab.graph_file(graph.name).exists():
+            rows.append([*graph, "", "", "", "not run: no table"])
+            continue
+        found = runs(System(vectors, graph))
+        # The cost moves a score as much as a graph does, so it is held equal.
+        plain = nearest if is_alone else runs(System(vectors), [found["cost"]])["test"]
+        rows.append([*graph, *_choice(found), cell(plain), *compared(found["test"], plain)])
+    baseline = "Nearest mention" if is_alone else "No graph, same cost"
     return [
-        f"### {heading}",
-        "The kernel is linear. The tests are against the first row, and are not corrected for "
-        "the number of rows.",
-        table(["Graph", "Senses", "Cost", "Dev", "Test", *P_VALUES], rows),
+        "### Each graph alone" if is_alone else f"### Each graph added to {vectors} vectors",
+        f'The kernel is linear. The tests are of "Test" against "{baseline}", and are not '
+        "corrected for the number of rows. The random vectors are a control: they keep the "
+        "table's entries, so they tell whether two mentions share one, and nothing of the graph.",
+        table(["Graph", "Senses", "Cost", "Dev", baseline, "Test", *P_VALUES], rows),
+        _against_control(runs, vectors),
     ]
+
+
+def _against_control(runs: SVMRuns, vectors: str) -> str:
+    found = (runs(System(vectors, graph))["test"] for graph in (_WALKS, CONTROL))
+    tests = zip(P_VALUES, compared(*found)[1:], strict=True)
+    return f"Walks against their control: {', '.join(map(' '.join, tests))}."
 
 
 def _choice(found: dict[str, float]) -> list[str]:

@@ -1,5 +1,7 @@
 """The ranking SVM on cached vectors: its cost is chosen on dev, and its seeds scored on test."""
 
+import zlib
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,13 +15,17 @@ from .bridging_data import CORPUS, Case, accuracy, records
 from .lab import Lab
 
 TRAIN_STEP = 2
-COSTS = (0.001, 0.01, 0.1, 1.0)
+COSTS = (0.001, 0.01, 0.1)
 _SPLITS = {"train": TRAIN_STEP, "dev": 1, "test": 1}
 
 
 class Graph(NamedTuple):
     name: str
     senses: str = "word"
+
+
+# The same entries with random vectors, which tell only whether two mentions share an entry.
+CONTROL = Graph("walks", "random vectors")
 
 
 class System(NamedTuple):
@@ -37,7 +43,7 @@ class SVMRuns:
         self._blocks = cache(self._make_blocks)
         self._attributer = lru_cache(1)(lambda x: lab.attributer(x.name, senses=x.senses))
 
-    def __call__(self, system: System) -> dict[str, Any]:
+    def __call__(self, system: System, costs: Sequence[float] = COSTS) -> dict[str, Any]:
         """The `cost`, its accuracy on `dev`, and each seed's outcomes on `test`."""
         lab = self._lab
         files: list[Path] = [lab.corpus_file(split, CORPUS) for split in _SPLITS]
@@ -47,15 +53,17 @@ class SVMRuns:
         key = {"system": system, "settings": settings, "files": files, "splits": _SPLITS}
         name = " ".join(["svm", system.vectors, *(system.graph or ())])
         return lab.result(
-            name, lambda: self._run(system, settings), key | {"costs": COSTS, "seeds": [*lab.seeds]}
+            name,
+            lambda: self._run(system, settings, costs),
+            key | {"costs": costs, "seeds": [*lab.seeds]},
         )
 
-    def _run(self, system: System, settings: Settings) -> dict[str, Any]:
+    def _run(self, system: System, settings: Settings, costs: Sequence[float]) -> dict[str, Any]:
         train, dev, test = (self._texts(system, split) for split in _SPLITS)
         first, *others = self._lab.seeds
-        svms = {x: fit_svm(train, settings._replace(cost=x, seed=first)) for x in COSTS}
-        on_dev = {x: accuracy(svms[x].outcomes(text, system.window) for text in dev) for x in COSTS}
-        cost = max(COSTS, key=on_dev.__getitem__)
+        svms = {x: fit_svm(train, settings._replace(cost=x, seed=first)) for x in costs}
+        on_dev = {x: accuracy(svms[x].outcomes(text, system.window) for text in dev) for x in costs}
+        cost = max(costs, key=on_dev.__getitem__)
         refitted = [fit_svm(train, settings._replace(cost=cost, seed=seed)) for seed in others]
         outcomes: list[list[list[bool]]] = []
         for svm in (svms[cost], *refitted):
@@ -78,6 +86,9 @@ class SVMRuns:
 
     def _make_blocks(self, kind: str | Graph, split: str) -> list[numpy.ndarray]:
         cases = self._cases(split)
+        if kind == CONTROL:
+            blocks = self._blocks(Graph(CONTROL.name), split)
+            return [numpy.array([*map(_random_for, block)], "float32") for block in blocks]
         if isinstance(kind, Graph):
             attribute = self._attributer(kind)
             for case in cases:
@@ -109,3 +120,8 @@ class SVMRuns:
 
         key = {"corpus": self._lab.corpus_file("test", CORPUS), "window": window}
         return self._lab.result("svm ceiling", run, key)
+
+
+def _random_for(vector: numpy.ndarray) -> numpy.ndarray:
+    generator = numpy.random.default_rng(zlib.crc32(vector.tobytes()))
+    return generator.normal(size=len(vector)) * vector.any()

@@ -12,7 +12,6 @@ from .bridging_data import (
     CORPUS,
     P_VALUES,
     Case,
-    accuracy,
     cell,
     compared,
     nearest_outcomes,
@@ -23,7 +22,7 @@ from .lab import Lab
 from .tables import Outcomes, table
 
 # Each anaphor costs a pass in each variant, so the grids read a part of the documents.
-_DEV_STEP, _GRID_STEP = 4, 3
+_DEV_STEP, _GRID_STEP = 4, 5
 _BOTH = "both"
 _SETTINGS = {
     "window": 2,
@@ -33,6 +32,7 @@ _SETTINGS = {
     "masks": 1,
     "max_pieces": 128,
 }
+_SCOPES: list[dict[str, Any]] = [{}, {"window": None}]
 _CONTEXTS = {
     "anaphor": "The anaphor alone",
     "sentence": "Its sentence",
@@ -82,33 +82,29 @@ class _Runs:
         self._model.passes.cache_clear()
         found = []
         for config in configs:
+            settings, kind = dict(config), ClozeResolver
             if config["context"] == _BOTH:
-                resolver: ClozeResolver = _BothSentences(
-                    "cloze", self._model, **config | {"context": "sentence"}
-                )
-            else:
-                resolver = ClozeResolver("cloze", self._model, **config)
+                settings["context"], kind = "sentence", _BothSentences
+            resolver = kind("cloze", self._model, **settings)
             found.append(case.outcomes(resolver.rank(case.doc, case.mentions)))
         return found
 
 
 def sections(lab: Lab) -> list[str]:
     runs = _Runs(lab)
-    choices, chosen = _choices(lab, runs)
     return [
         "## Bridging with no training (chapter 5)",
         "Antecedent accuracy on GUMBridge, with gold anaphors and mentions, over all anaphors. "
         f"A passage is cut to {_SETTINGS['max_pieces']} word pieces. The cloze test runs in int8, "
         "and attention is read in fp32.",
-        *choices,
-        *_resolvers(lab, runs, chosen),
+        *_choices(lab, runs),
+        *_resolvers(lab, runs),
         *_contexts(lab, runs),
         *cloze_attention.probe_sections(lab),
     ]
 
 
-def _choices(lab: Lab, runs: _Runs) -> tuple[list[str], dict[str, Any]]:
-    """The table, and its best variant."""
+def _choices(lab: Lab, runs: _Runs) -> list[str]:
     variants: list[dict[str, Any]] = [{"masks": masks} for masks in (1, 2, 3)]
     variants += [{"connective": "of the"}]
     found = runs("dev", _DEV_STEP, *variants)
@@ -116,23 +112,18 @@ def _choices(lab: Lab, runs: _Runs) -> tuple[list[str], dict[str, Any]]:
         [f'"{config["connective"]}"', str(config["masks"]), cell([outcomes])]
         for config, outcomes in zip((_SETTINGS | x for x in variants), found, strict=True)
     ]
-    text = [
+    return [
         "### The cloze test's settings, on dev",
         f"One dev document in {_DEV_STEP} ({size(records(lab, 'dev', _DEV_STEP))}).",
         table(["Connective", "Most masks", "Accuracy"], rows),
     ]
-    return text, variants[max(range(len(found)), key=lambda i: accuracy(found[i]))]
 
 
-def _resolvers(lab: Lab, runs: _Runs, chosen: dict[str, Any]) -> list[str]:
+def _resolvers(lab: Lab, runs: _Runs) -> list[str]:
     golds = records(lab, "test")
     nearest = nearest_outcomes(golds)
-    systems: dict[str, Any] = {}
-    for variant in [{}] if _SETTINGS | chosen == _SETTINGS else [{}, chosen]:
-        config = _SETTINGS | variant
-        name = f'Cloze, "{config["connective"]}", masks = {config["masks"]}'
-        near, every = runs("test", 1, variant, variant | {"window": None})
-        systems |= {name: near, f"{name}, all earlier mentions": every}
+    near, every = runs("test", 1, *_SCOPES)
+    systems = {"Cloze, one mask": near, "Cloze, one mask, all earlier mentions": every}
     systems |= cloze_attention.resolver_outcomes(lab)
     rows = [[name, *compared([found], nearest)] for name, found in systems.items()]
     return [
@@ -147,7 +138,10 @@ def _contexts(lab: Lab, runs: _Runs) -> list[str]:
     rows = []
     for context, name in _CONTEXTS.items():
         base = {"context": context, "window": None}
-        plain = runs("test", _GRID_STEP, base)
+        if context == _SETTINGS["context"]:
+            plain: Outcomes = [runs("test", 1, *_SCOPES)[1][::_GRID_STEP]]
+        else:
+            plain = runs("test", _GRID_STEP, base)
         row = [
             name,
             cell(plain),

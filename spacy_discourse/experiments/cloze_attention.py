@@ -22,7 +22,7 @@ _SETTINGS: dict[str, Any] = {"window": 2, "max_pieces": 128}
 def resolver_outcomes(lab: Lab) -> dict[str, Any]:
     """For each choice of heads, each test document's outcomes."""
     prominent, accurate = _probe(lab)["heads"], _most_accurate(lab)
-    chosen = {
+    chosen: dict[str, list[str]] = {
         f"Attention, the prominent heads ({', '.join(prominent)})": prominent,
         f"Attention, the heads most accurate on dev ({', '.join(accurate)})": accurate,
     }

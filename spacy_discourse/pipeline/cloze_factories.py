@@ -5,6 +5,8 @@ from collections.abc import Callable
 from spacy.language import Language
 
 _BACKBONE = "FacebookAI/roberta-base"
+# That backbone's most accurate on GUMBridge's dev set.
+_HEADS = ["9:7", "6:5", "8:10", "12:11", "6:4", "11:7"]
 
 
 @Language.factory(
@@ -54,7 +56,7 @@ def make_cloze_resolver(
     "discourse_attention_resolver",
     requires=["token.dep", "doc.spans"],
     assigns=["doc._.bridges"],
-    default_config={"backbone": _BACKBONE, "heads": ["12:1"], "window": 2, "max_pieces": 128},
+    default_config={"backbone": _BACKBONE, "heads": _HEADS, "window": 2, "max_pieces": 128},
     default_score_weights={"bridges_r": 1.0},
 )
 def make_attention_resolver(
