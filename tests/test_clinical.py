@@ -82,6 +82,29 @@ def test_a_symptom_that_spans_a_dated_visit_is_around_its_date(clinical):
     assert rows_of(doc._.timeline)["nausea"].when == "around 2024-03-03"
 
 
+def test_an_anchor_dates_its_own_event_and_not_a_relatives_age(clinical):
+    text = "On POD 1 he had fever. The operation was uneventful. His father had a stroke at age 50."
+    assert next(iter(clinical(text)._.timeline)).event.text in ("operation", "uneventful")
+    doc = clinical.make_doc(text)
+    doc._.anchors = {"surgery": "2024-03-02", "birth": "1970-01-01"}
+    doc = clinical(doc)
+    assert rows_of(doc._.timeline)["operation"].when == "2024-03-02"
+    assert span_of(doc, "age 50")._.timex.value is None
+
+
+def test_a_time_that_opens_its_sentence_dates_the_event_in_it(clinical):
+    doc = clinical("Two weeks after discharge she developed a fever.")
+    assert rows_of(doc._.timeline)["fever"].when == "discharge + 2 weeks"
+
+
+def test_a_denial_ends_with_its_line_and_a_correction_survives(clinical):
+    doc = clinical("Assessment:\nNo acute distress\nPneumonia\nNo edema\nAnemia")
+    assert set(rows_of(doc._.timeline)) == {"Pneumonia", "Anemia"}
+    edema = span_of(doc, "edema")
+    edema._.event = replace(edema._.event, negated=False, actual=True)
+    assert "edema" in rows_of(clinical(doc, disable=["event_tagger"])._.timeline)
+
+
 def test_a_bad_anchor_or_a_change_that_would_be_lost_is_refused():
     doc = spacy.blank("en")("A note")
     with pytest.raises(DiscourseError, match="the anchor 'birth'"):
@@ -143,6 +166,18 @@ def test_flags_in_the_manner_of_medspacy_are_taken_over(clinical):
         "Mom has F:migraines; patient denies P:headache.",
         "His mother has noticed a P:rash. The family was informed and P:surgery was done.",
         "FAMILY HISTORY\n\n- F:diabetes\n- Father: F:stroke\nSocial history: P:smoking",
+        "FAMILY HISTORY\nF:Gout in father.\nDIAGNOSIS\nAcute P:appendicitis.",
+        "Family History: Mother had F:cancer. P:Colonoscopy last week showed a P:polyp.",
+        "With no family history of F:cancer, the woman underwent P:colonoscopy.",
+        "Because her husband had O:COVID, a P:swab was taken.",
+        "The mother has F:lupus and the baby had a P:rash.",
+        "His wife has been helping with his P:ulcer.",
+        "The mother of the patient had F:cancer. Her sister, 52, has F:lupus.",
+        "Her father is F:diabetic and had a F:stroke. She has P:gout.",
+        "F:Diabetes (mother), F:stroke (father), P:cough (per mother).",
+        "Her father's death was due to F:infarction.",
+        "She has a sister who had F:cancer, F:diabetes and a F:stroke.",
+        "Mother: F:cancer; F:gout. Her aunt had F:cancer but survived the F:surgery.",
         "FH: F:diabetes. F:Gout. She has P:asthma.",
     ],
 )
@@ -175,6 +210,8 @@ def test_a_fragment_in_which_nothing_happens_has_no_rows(clinical, text):
         ("No improvement in her pain.", "improvement"),
         ("No evidence of metastasis but a cyst.", "evidence of metastasis"),
         ("Denies rash and cough and reports pain.", "rash cough"),
+        ("No fever\nCough for days\nDenies\nCrohn disease", "fever Crohn disease"),
+        ("Denies alcohol, smokes daily. He does not have cough.", "alcohol cough"),
         ("Sepsis could not be ruled out, and he does not deny pain.", ""),
     ],
 )

@@ -13,6 +13,7 @@ from ..temporal.timex.clinical_rules import Clinical, scan_clinical
 from ..temporal.timex.offsets import offset_of_nth, offset_period, summed
 from ..temporal.timex.resolve import Mention, Resolved
 from ..temporal.timex.values import TICK, Unit, period_of, value_at
+from .experiencer import PATIENT, experiencers
 from .neighbours import words_before
 from .time_spans import Folded
 
@@ -42,6 +43,8 @@ def anchored(
     """The times that count from an event, by their place in `spans`."""
     dates = _stated(spans, results) | {canonical(name): day for name, day in given.items()}
     timexes: dict[int, Timex] = {}
+    has_sentences = bool(spans) and spans[0].doc.has_annotation("SENT_START")
+    owners = experiencers(spans[0].doc, list(spans)) if has_sentences else [PATIENT] * len(spans)
     counting, is_from_zero, last = "admission", False, None
     for i, (found, mention) in enumerate(zip(readings, mentions, strict=True)):
         shift = mention.reading.shift if mention.reading else None
@@ -55,6 +58,9 @@ def anchored(
                     counting, is_from_zero = anchor, found.is_from_zero or anchor == "surgery"
                 number = found.number + (is_from_zero and found.unit == Unit.DAY)
                 offset = offset_of_nth(number, found.unit, is_age=anchor == "birth")
+            if anchor == "birth" and owners[i] != PATIENT:  # "Her father died at age 50".
+                timexes[i] = Timex()
+                continue
             timexes[i] = _dated(anchor, offset, dates, value=found.duration)
             last = last if found.label == "PREPOSTEXP" else timexes[i]
         elif shift and shift.in_story and last:

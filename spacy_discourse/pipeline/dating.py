@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from spacy.tokens import Span
 
-from ..annotations import attributes, store
+from ..temporal.anchored import counts_from, period_from_anchor
 from ..temporal.points import Pair
 from .node_pairs import EVENT, Node
 from .syntax import connective
@@ -17,6 +17,7 @@ _APART = ("BEFORE", "AFTER")
 _ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
 # One direct link must outweigh the many that its event has to its neighbours.
 _DIRECT_WEIGHT = 10
+_IDLE_GAIN = 0.3
 
 
 def prefer_inclusion(scores: Table, placed: Container[int], within: str) -> None:
@@ -36,7 +37,7 @@ def favour_direct_dates(
     """
     pairs = [(a, b) for a, b in gains if b in placed and nodes[a].kind == EVENT]
     for a, b in pairs:
-        if _counts_from(nodes[b].span, nodes[a].span):
+        if counts_from(nodes[b].span, nodes[a].span):
             gains[a, b] = {label: x for label, x in gains[a, b].items() if label in _APART}
     near = {(a, b) for a, b in pairs if nodes[a].span.sent == nodes[b].span.sent}
     likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(within, 0), x))}
@@ -56,6 +57,19 @@ def favour_direct_dates(
         gains[a, b] = {} if a in dated and (a, b) not in near else row
 
 
+def use_idle_offsets(gains: Table, scores: Table, nodes: Sequence[Node], within: str) -> None:
+    """A time such as "three days later" dates something in its sentence, so give it the likeliest event."""
+    rivals = defaultdict(list)
+    for a, b in gains:
+        if b < len(nodes) and nodes[a].kind == EVENT and period_from_anchor(nodes[b].span):
+            event, time = nodes[a].span, nodes[b].span
+            if event.sent == time.sent and within in scores[a, b] and not counts_from(time, event):
+                rivals[b].append(a)
+    for b, events in rivals.items():
+        if not any(gains[a, b] for a in events):
+            gains[max(events, key=lambda a: scores[a, b][within]), b] = {within: _IDLE_GAIN}
+
+
 def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], within: str) -> None:
     """Let an event fall within several dates only if the calendar can check them.
 
@@ -71,14 +85,6 @@ def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], w
         for _, date in others:
             if best not in placed or date not in placed:
                 del gains[event, date][within]
-
-
-def _counts_from(time: Span, event: Span) -> bool:
-    """As "two weeks" does from "discharge" in "two weeks after discharge"."""
-    if not attributes.stored(time, store.TIMEXES).get("offset") or event.start < time.end:
-        return False
-    between = [token.lower_ for token in time.doc[time.end : event.start] if not token.is_space]
-    return 0 < len(between) <= 4 and between[0] in (*_ORDERING, "of", "post") and "," not in between
 
 
 def _modifies(time: Span, event: Span) -> bool:

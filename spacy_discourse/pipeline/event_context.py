@@ -7,7 +7,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
-from .denials import denied_tokens
+from .denials import denied_tokens, plain_lines
 from .experiencer import FAMILY, experiencers
 from .requirements import EVENTS, TREES, has_words, require
 
@@ -28,17 +28,24 @@ class EventContext(Pipe):
         require(doc, self.name, [TREES, EVENTS])
         if not has_words(doc):
             return doc
-        flagged, denied = dict(_flagged_tokens(doc)), denied_tokens(doc)
+        flagged, denied, plain = dict(_flagged_tokens(doc)), denied_tokens(doc), plain_lines(doc)
         events = store.spans_of(doc, store.EVENTS)
         for event, experiencer in zip(events, experiencers(doc, events), strict=True):
-            given = attributes.stored(event, store.EVENTS)
-            found = {"experiencer": given.get("experiencer") or experiencer}
-            # Without a modality, the linker would take a denied event for one that is not real.
-            if given.get("actual", True) and not given.get("modality"):
-                found["modality"] = "ACTUAL"
-            if event.root.i in denied:
-                found |= _FLAGS["is_negated"]
-            attributes.update(event, store.EVENTS, found | flagged.get(event.root.i, {}))
+            given, head = attributes.stored(event, store.EVENTS), event.root.i
+            found: dict[str, Any] = {}
+            # An event with an experiencer has been here before, and may have been corrected since.
+            if not given.get("experiencer"):
+                found["experiencer"] = experiencer
+                # Without a modality, the linker would take a denied event for one that is not real.
+                modality = given.get("modality") or (
+                    "ACTUAL" if given.get("actual", True) else None
+                )
+                found["modality"] = modality
+                if head in denied:
+                    found |= _FLAGS["is_negated"]
+                elif head in plain and given.get("negated"):
+                    found |= {"negated": False, "actual": modality == "ACTUAL"}
+            attributes.update(event, store.EVENTS, found | flagged.get(head, {}))
         return doc
 
 

@@ -23,7 +23,7 @@ from ..temporal.points import Pair
 from ..temporal.schemes import MATRES, THYME, VAGUE, check_label, get_scheme, translate
 from ..temporal.turning import as_emitted
 from .candidates import Candidates
-from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion
+from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion, use_idle_offsets
 from .doc_time import FOLDS
 from .head_pipe import HeadPipe
 from .node_pairs import EVENT, Node, linker_inputs
@@ -141,6 +141,7 @@ class TemporalLinker(HeadPipe):
         gains = {pair: row for pair, row in gains.items() if pair not in pinned}
         if self.direct_dates:
             favour_direct_dates(gains, nodes, certain.dated, self._scheme.within)
+            use_idle_offsets(gains, scores, nodes, self._scheme.within)
         keep_one_date(gains, nodes, certain.periods, self._scheme.within)
         if self.consistent:
             fixed = certain.by_offset | certain.unsettled(pinned)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from datetime import date
+from datetime import datetime
 from itertools import permutations
 
 from spacy.tokens import Span
@@ -14,14 +14,52 @@ from .timex.offsets import offset_period
 from .timex.values import Period
 
 # Offsets fall in the same order from any date.
-_ANY_DATE = date(2001, 1, 1)
+_ANY_MOMENT = datetime(2001, 1, 1)
+_FROM = ("after", "before", "following", "prior", "post", "of", "since")
 _OFFSET = re.compile(r"(-?)P((?:\d+[YMWD])*)(?:T((?:\d+[HMS])+))?")
 _UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
 _CLOCK_UNITS = {"H": "hour", "M": "minute", "S": "second"}
 
 
+def counts_from(time: Span, event: Span) -> bool:
+    """As "two weeks" does from "discharge" in "two weeks after her discharge"."""
+    if not attributes.stored(time, store.TIMEXES).get("offset"):
+        return False
+    between = [x for x in time.doc[time.end : max(event.start, time.end)][:6] if not x.is_space]
+    if not 0 < len(between) <= 4 or between[0].lower_ not in _FROM:
+        return False
+    return all(
+        x.pos_ in ("DET", "ADJ") or x.tag_ == "PRP$" or x.lower_ == "to" for x in between[1:]
+    )
+
+
+def anchor_events(nodes: Sequence[Span]) -> dict[int, str]:
+    """The clinical events that are anchors themselves, with the name of each."""
+    found = {}
+    for node, span in enumerate(nodes):
+        event = attributes.stored(span, store.EVENTS)
+        if event.get("modality") != "ACTUAL" or event.get("negated"):
+            continue
+        before = nodes[node - 1] if node else span
+        if counts_from(before, span):
+            found[node] = before._.timex.anchor
+        elif event.get("experiencer") in (None, "patient") and _is_the_surgery(span, nodes, node):
+            found[node] = "surgery"
+    return found
+
+
+def _is_the_surgery(event: Span, nodes: Sequence[Span], node: int) -> bool:
+    """As in "the operation was uneventful", but not "previous surgery" or "surgery in 2010"."""
+    if event.text.lower() not in ("surgery", "operation"):
+        return False
+    sentence = event.sent
+    opening = [x.lower_ for x in event.doc[sentence.start : event.start] if not x.is_space]
+    near = (x for x in nodes[max(node - 5, 0) : node + 6] if x.sent == sentence)
+    return opening in ([], ["the"]) and not any(attributes.stored(x, store.TIMEXES) for x in near)
+
+
 def offset_order(nodes: Sequence[Span], placed: Container[int]) -> dict[Pair, str]:
-    """What their offsets say about the times that share an anchor, and are on no calendar."""
+    """What offsets say about the times that share an undated anchor, and about its own event."""
     firsts: dict[str, dict[Period, int]] = defaultdict(dict)
     links = {}
     for node, span in enumerate(nodes):
@@ -33,6 +71,10 @@ def offset_order(nodes: Sequence[Span], placed: Container[int]) -> dict[Pair, st
         for (a, first), (b, second) in permutations(periods.items(), 2):
             if a.end <= b.start:
                 links[first, second] = "BEFORE"
+    for event, anchor in anchor_events(nodes).items():
+        for (start, end, _), time in firsts.get(anchor, {}).items():
+            if not start <= _ANY_MOMENT < end and abs(start - _ANY_MOMENT).days:
+                links[(event, time) if start > _ANY_MOMENT else (time, event)] = "BEFORE"
     return links
 
 
@@ -42,7 +84,7 @@ def period_from_anchor(time: Span) -> Period | None:
     if not (found.get("anchor") and found.get("offset")):
         return None
     try:
-        return offset_period(_ANY_DATE, found["offset"], is_age=found["anchor"] == "birth")
+        return offset_period(_ANY_MOMENT.date(), found["offset"], is_age=found["anchor"] == "birth")
     except (ValueError, OverflowError):  # An offset that a user set may be anything.
         return None
 

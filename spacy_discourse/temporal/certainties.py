@@ -6,14 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
+from ..annotations.anchors import get_anchors
 from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
 from ..annotations.types import DatePin
 from ..errors import PinError
-from .anchored import offset_order, period_from_anchor
+from .anchored import anchor_events, offset_order, period_from_anchor
 from .conflicts import find_conflicts
 from .points import Pair, Placing
 from .schemes import Scheme
+from .timex.anchor_names import canonical
 from .timex.values import TICK, Period, period_of, period_of_date
 
 _PLACELESS = re.compile(r"P[T\dX.][\w.]+|(XXXX|BC\d+)[\w:-]*|(PAST|PRESENT|FUTURE)_REF")
@@ -46,10 +48,23 @@ class Certainties:
         self.placings = self._placings(pins)
         if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
             self.placings.append(Placing(len(nodes), writing, is_exact=False))
+        self.placings += self._anchor_placings(doc)
         self.periods = {x.node: x.period for x in self.placings if x.is_exact}
         # With the times that only an offset places.
         self.dated = {*self.periods, *(i for i, x in enumerate(nodes) if period_from_anchor(x))}
         self.by_offset = self._offset_order()
+
+    def _anchor_placings(self, doc: Doc) -> list[Placing]:
+        """An anchor's own event falls on its date, unless the pins say otherwise."""
+        dates = {canonical(name): period_of_date(day) for name, day in get_anchors(doc).items()}
+        placings = [
+            Placing(node, period, is_exact=False)
+            for node, anchor in (anchor_events(self._nodes) if dates else {}).items()
+            if (period := dates.get(anchor))
+        ]
+        pinned = _unsettled(self.links, {x.node: x.period for x in self.placings if x.is_exact})
+        is_overruled = placings and find_conflicts(pinned, self._scheme, self.placings + placings)
+        return [] if is_overruled else placings
 
     def _offset_order(self) -> dict[Pair, str]:
         """Unless the pins say otherwise, as they may of a text with two operations."""

@@ -35,7 +35,8 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
     if not head.dep_:
         return Clause(_join([*event]))
     found = attributes.stored(event, store.EVENTS)
-    if found.get("modality") and found.get("form") == "nominal" and not _child(head, ("cop",)):
+    is_noun = found.get("form") == "nominal" or _follows_a_preposition(head)
+    if found.get("modality") and is_noun and not _child(head, ("cop",)):
         return Clause(_join(_finding(event, times, statuses)))
     if head.dep_ == "cop":
         head = head.head
@@ -92,21 +93,29 @@ def _finding(event: Span, times: Set[int], events: Container[int]) -> list[Token
     start, end = event.start, event.end
     while start > max(first, event.start - _MAX_MODIFIERS) and (
         is_modifier(doc[start - 1])
-        or (doc[start - 1].is_space and doc[start - 1].is_sent_start is False)
+        or (doc[start - 1].is_space and not _ends_a_line(doc[start - 1]))
     ):
         start -= 1
     if start > first and doc[start - 1].lower_ in ("no", "not", "without"):
         start -= 1
     # "Resection of the sigmoid colon", "CT chest".
-    after = [
-        token
-        for token in doc[end : min(event.sent.end, end + _MAX_MODIFIERS)]
-        if not token.is_space
-    ]
+    following = doc[end : min(event.sent.end, end + _MAX_MODIFIERS)]
+    after = [x for x in takewhile(lambda x: not _ends_a_line(x), following) if not x.is_space]
     opening = list(takewhile(lambda token: token.lower_ in ("of", "the", "a"), after))
     rest = list(takewhile(is_modifier, after[len(opening) :]))
     is_complement = rest and (opening[0].lower_ == "of" if opening else rest[0].pos_ != "NUM")
     return [*doc[start:end], *(opening + rest if is_complement else ())]
+
+
+def _follows_a_preposition(head: Token) -> bool:
+    """The tagger may take "after discharge" for a clause."""
+    is_bare = head.i > 0 and head.tag_ not in ("VBG", "VBN")
+    return is_bare and head.nbor(-1).lower_ in ("after", "before", "of", "on", "at", "since")
+
+
+def _ends_a_line(token: Token) -> bool:
+    """As against a break in a sentence that was only wrapped."""
+    return "\n" in token.text and token.doc[token.i + 1 : token.i + 2].text[:1].isupper()
 
 
 def _child(head: Token, labels: tuple[str, ...]) -> Token | None:
