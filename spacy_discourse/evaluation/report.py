@@ -40,8 +40,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     """`corpus` is JSONL or a folder of it, or else a prepared folder that holds `split`."""
     is_prepared = (corpus / "train").is_dir()
     scored = corpus / split if is_prepared else corpus
-    golds = {file: read_jsonl(file) for file in corpus_files(scored)}
-    if not any(golds.values()):
+    golds = {file: found for file in corpus_files(scored) if (found := read_jsonl(file))}
+    if not golds:
         raise DiscourseError(f"{scored} holds no document.")
     majority = majority_labels(
         read_folder(corpus / "train") if is_prepared else chain(*golds.values())

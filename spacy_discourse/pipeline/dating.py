@@ -58,7 +58,7 @@ def favour_direct_dates(
 
 
 def use_idle_offsets(gains: Table, scores: Table, nodes: Sequence[Node], within: str) -> None:
-    """A time such as "three days later" dates something in its sentence, so give it the likeliest event."""
+    """A time such as "three days later" dates some event of its sentence: take the likeliest."""
     rivals = defaultdict(list)
     for a, b in gains:
         if b < len(nodes) and nodes[a].kind == EVENT and period_from_anchor(nodes[b].span):
