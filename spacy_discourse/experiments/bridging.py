@@ -77,9 +77,13 @@ def _graphs(lab: Lab, runs: SVMRuns, vectors: str) -> list[str]:
 
 
 def _against_control(runs: SVMRuns, vectors: str) -> str:
-    found = (runs(System(vectors, graph))["test"] for graph in (_WALKS, CONTROL))
-    tests = zip(P_VALUES, compared(*found)[1:], strict=True)
-    return f"Walks against their control: {', '.join(map(' '.join, tests))}."
+    walks = runs(System(vectors, _WALKS))
+    control = runs(System(vectors, CONTROL), [walks["cost"]])["test"]
+    tests = zip(P_VALUES, compared(walks["test"], control)[1:], strict=True)
+    return (
+        f"At the walks' cost, the control scores {cell(control)}. "
+        f"Between the two: {', '.join(map(' '.join, tests))}."
+    )
 
 
 def _choice(found: dict[str, float]) -> list[str]:

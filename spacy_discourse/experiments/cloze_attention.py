@@ -22,15 +22,16 @@ _SETTINGS: dict[str, Any] = {"window": 2, "max_pieces": 128}
 def resolver_outcomes(lab: Lab) -> dict[str, Any]:
     """For each choice of heads, each test document's outcomes."""
     prominent, accurate = _probe(lab)["heads"], _most_accurate(lab)
-    chosen: dict[str, list[str]] = {
+    chosen = {
         f"Attention, the prominent heads ({', '.join(prominent)})": prominent,
         f"Attention, the heads most accurate on dev ({', '.join(accurate)})": accurate,
     }
 
     def run() -> dict[str, Any]:
         found: dict[str, Any] = {}
+        systems: dict[str, list[str]] = {**chosen, "Attention, all heads": []}
         for case, signals in _signals(lab, "test", 1):
-            for name, heads in (chosen | {"Attention, all heads": []}).items():
+            for name, heads in systems.items():
                 rankings = (Ranking(row, rows, _total(x, heads)) for row, rows, x in signals)
                 found.setdefault(name, []).append(case.outcomes(rankings))
         return found
