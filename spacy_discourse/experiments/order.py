@@ -43,7 +43,7 @@ _CHAPTER_4 = [
     (System("Window RNN, deep CNN", _WINDOW, {"ngram_width": 0}), 44.1),
     (System("Head words, deep CNN", _HEAD_WORDS, {"interaction": "deep_cnn"}), 38.5),
 ]
-_MATRES_RECIPE = Recipe(epochs=4, learn_rate=0.002, dropout=0.15)
+_MATRES_RECIPE = Recipe(epochs=3, learn_rate=0.004, dropout=0.15)
 _TIMEML_RECIPE = Recipe(epochs=4, learn_rate=0.003, dropout=0.15)
 _TESTS = ["McNemar", "Wilcoxon"]
 
@@ -95,7 +95,7 @@ def _knowledge(task: Task) -> list[str]:
         gain = _mean(results, "ilp") - _mean(plain, "ilp")
         p = _compare(results, plain, "ilp")
         cells = [_cell(results, "dev"), *(_cell(results, "ilp", f"tlinks_{x}") for x in "prf")]
-        tests = [""] * 3 if system is _PLAIN else [f"{100 * gain:+.1f}", *map(p_cell, p)]
+        tests = [""] * 3 if system is _PLAIN else [f"{100 * gain:+z.1f}", *map(p_cell, p)]
         rows.append([system.name, *cells, *tests, str(thesis or "")])
         gains += [] if system is _PLAIN else [gain > 0 and max(p) < 0.05]
     header = ["Knowledge", "Dev F1", "Precision", "Recall", "F1", "Gain", *_TESTS, "Thesis's F1"]
