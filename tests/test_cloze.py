@@ -143,8 +143,8 @@ def test_settings_survive_saving_and_pickling(nlp, tiny_backbone, tmp_path):
     doc = given(nlp, STORY, PHRASES, "The engine")
     expected = resolver(doc)._.bridges
     blank.to_disk(tmp_path)
-    assert spacy.load(tmp_path).get_pipe("resolver")(doc)._.bridges == expected
-    assert pickle.loads(pickle.dumps(resolver))(doc)._.bridges == expected
+    loaded = spacy.load(tmp_path).get_pipe("resolver")
+    assert pickle.loads(pickle.dumps(loaded))(doc)._.bridges == expected
 
 
 def test_wrong_settings_are_named(nlp, make, tiny_backbone):
@@ -164,10 +164,10 @@ def test_wrong_settings_are_named(nlp, make, tiny_backbone):
 def test_int8_gives_nearly_the_same_vectors(nlp, tiny_backbone, tmp_path, monkeypatch):
     monkeypatch.setenv("SPACY_DISCOURSE_CACHE", str(tmp_path))
     doc = nlp.make_doc(STORY)
-    a, b = (
-        Pretrained(str(tiny_backbone), precision=x).token_vectors(doc) for x in ("fp32", "int8")
-    )
-    assert 0 < abs(a - b).max() < 0.05
+    model = Pretrained(str(tiny_backbone))
+    exact = model.token_vectors(doc)
+    model.precision = "int8"
+    assert 0 < abs(model.token_vectors(doc) - exact).max() < 0.05
 
 
 def test_the_probe_draws_each_distance(cli, tiny_backbone, tmp_path):
