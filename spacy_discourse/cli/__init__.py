@@ -6,9 +6,10 @@ import warnings
 import typer
 
 from ..errors import DiscourseError
-from . import annotate, clinical, corpora, experiments, knowledge, probe, workflow
+from . import annotate, clinical, corpora, embed, experiments, knowledge, probe, workflow
 
 _EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parquet", "ray": "ray"}
+_EXTRAS["sklearn"] = "train"
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(annotate.annotate)
@@ -26,8 +27,12 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 app.command()(workflow.distil)
 app.command()(workflow.assemble)
 app.command()(workflow.package)
-for command in (*knowledge.COMMANDS, *probe.COMMANDS, *experiments.COMMANDS):
-    app.command()(command)
+app.command()(embed.embed)
+app.command()(knowledge.make_attributer)
+app.command()(knowledge.coverage)
+app.command()(knowledge.order_graph)
+app.command()(probe.probe)
+app.command()(experiments.experiments)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The command that regenerates the tables of Pandit's models."""
 
-from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -44,6 +43,3 @@ def experiments(
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(report, encoding="utf-8")
         print(f"Saved {output}")
-
-
-COMMANDS: list[Callable] = [experiments]

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import StrEnum, auto
 from itertools import accumulate
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import DiscourseError
-from .embed import cost, embed
+from .embed import cost
 
 _BRIDGING = ("mention_detector", "bridging_resolver")
 _MISSING_SHOWN = 5
@@ -153,6 +153,3 @@ def _unquoted(texts: list[tuple[str, Any]], files: list[Path]) -> list[tuple[str
 
     quoted = set().union(*(runs(decode(read_bytes(file), file)) for file in files))
     return [text for text in texts if not quoted or quoted.isdisjoint(runs(text[0]))]
-
-
-COMMANDS: list[Callable] = [embed, make_attributer, coverage, order_graph]

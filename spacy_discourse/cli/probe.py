@@ -1,6 +1,5 @@
 """The command that looks for bridging in a transformer's attention."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +54,3 @@ def probe(
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(page, encoding="utf-8")
     print(f"{heads}\nSaved {output}")
-
-
-COMMANDS: list[Callable] = [probe]

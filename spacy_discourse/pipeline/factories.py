@@ -111,6 +111,18 @@ def make_event_context(nlp: Language, name: str) -> Callable:
 
 
 @Language.factory(
+    "discourse_lexical_aspect",
+    requires=["token.tag", "token.lemma", "token.dep", "doc.spans"],
+    assigns=["span._.event"],
+    default_config={"model": {"@architectures": "spacy-discourse.LexicalAspect.v1"}},
+)
+def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
+    from .lexical_aspect import LexicalAspect
+
+    return LexicalAspect(nlp.vocab, model, name)
+
+
+@Language.factory(
     "discourse_timex_normalizer",
     requires=["doc.spans"],
     assigns=["span._.timex"],
@@ -122,6 +134,18 @@ def make_timex_normalizer(
     from .timex_normalizer import TimexNormalizer
 
     return TimexNormalizer(name, day_first=day_first, narrative=narrative, clinical=clinical)
+
+
+@Language.factory(
+    "discourse_kg_attributer",
+    requires=_SYNTAX,
+    assigns=["token._.kg_vector", "span._.kg_vector", "token._.kg_sense", "span._.kg_sense"],
+    default_config={"senses": "word"},
+)
+def make_kg_attributer(nlp: Language, name: str, senses: str) -> Callable:
+    from .kg_attributer import KGAttributer
+
+    return KGAttributer(name, senses=senses)
 
 
 @Language.factory(

@@ -1,6 +1,6 @@
 """Examples for the resolvers that are given their anaphors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -25,3 +25,9 @@ def anaphor_spans(doc: Doc, record: Record) -> list[Span]:
     names = {bridge.anaphor for bridge in record.bridges or ()}
     spans = [covering_span(doc, x) for x in record.mentions or () if x.id in names]
     return [span for span in spans if span is not None]
+
+
+def build_anaphor_corpus_v1(
+    path: Path | None, step: int = 1
+) -> Callable[[Language], Iterator[Example]]:
+    return lambda nlp: read_anaphor_examples(nlp, path, step)

@@ -1,7 +1,7 @@
 """Examples for the lexical aspect component, and its accuracy on them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -28,6 +28,12 @@ def aspect_examples(nlp: Language, folder: Path | str | None, split: str) -> Ite
         ]
         reference.spans[GOLD_GROUP] = [span for span in spans if span]
         yield Example(predicted, reference)
+
+
+def build_aspect_corpus_v1(
+    path: Path | None, split: str
+) -> Callable[[Language], Iterator[Example]]:
+    return lambda nlp: aspect_examples(nlp, path, split)
 
 
 def aspect_table(nlp: Language, folder: Path | str, split: str = "test") -> str:

@@ -1,4 +1,4 @@
-"""The resolvers that need no training. Every `Language()` imports this, so it stays light."""
+"""The factories of Pandit's bridging resolvers. Like `factories`, it imports them when called."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,28 @@ from spacy.language import Language
 _BACKBONE = "FacebookAI/roberta-base"
 # That backbone's most accurate on GUMBridge's dev set.
 _HEADS = ["9:7", "6:5", "8:10", "12:11", "6:4", "11:7"]
+
+
+@Language.factory(
+    "discourse_svm_resolver",
+    requires=["token.pos", "token.lemma", "token.dep", "doc.spans"],
+    assigns=["doc._.bridges"],
+    default_config={
+        "vectors": "contextual",
+        "graph_vectors": False,
+        "backbone": _BACKBONE,
+        "precision": "int8",
+    },
+    default_score_weights={"bridges_r": 1.0},
+)
+def make_svm_resolver(
+    nlp: Language, name: str, vectors: str, graph_vectors: bool, backbone: str, precision: str
+) -> Callable:
+    from ..models.pretrained import Pretrained
+    from .svm_resolver import SVMResolver
+
+    model = Pretrained(backbone, precision=precision)
+    return SVMResolver(name, model, vectors=vectors, graph_vectors=graph_vectors)
 
 
 @Language.factory(
