@@ -54,6 +54,10 @@ assets:
     url: "https://codeload.github.com/kanyun-inc/commonsense-rc/zip/f65b2cf22041fd702b8f3898b03255b98a1ae015"
     description: "MCScript"
     extra: true
+  - dest: "assets/downloads/mcscript2.zip"
+    url: "https://codeload.github.com/lis-kp/alice/zip/98c8d0988caec1adad7efbf1b011a061fc16fcfe"
+    description: "MCScript 2.0's dev and test sets, to keep out of the graph of event order"
+    extra: true
   - dest: "assets/downloads/verbocean.zip"
     url: "https://codeload.github.com/hltfbk/Excitement-Open-Platform/zip/e3dac653decf08ea3f31d9ab8a34c3a46692f72e"
     description: "VerbOcean"
@@ -72,6 +76,7 @@ workflows:
   small: [distil, train-small, assemble-small, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
+  pandit: [graphs, experiments]
   all: [check-assets, prepare, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 commands:
@@ -211,7 +216,7 @@ commands:
     script:
       - *check-clinical
       - *prepare-clinical
-      - &check-silver "python -m spacy_discourse check-assets '${vars.assets}' --group general --group silver"
+      - "python -m spacy_discourse check-assets '${vars.assets}' --group general --group silver"
       - *prepare
       - &general-vectors >-
         python -m spacy_discourse vectors '${vars.output}/corpus/train'
@@ -249,6 +254,57 @@ commands:
       - >-
         python -m spacy_discourse evaluate '${vars.output}/thyme/pipeline' '${vars.output}/thyme/corpus'
         --output '${vars.output}/thyme/results.md'
+
+  - name: graphs
+    help: "Embed each knowledge graph by each method"
+    script:
+      - "python -m spacy_discourse check-assets '${vars.assets}' --group general --group silver --group knowledge"
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/walks.npz' --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/wnv.npz' --method wnv --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/path2vec-shp.npz'
+        --method path2vec --similarity shp --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/path2vec-lch.npz'
+        --method path2vec --similarity lch --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/path2vec-wup.npz'
+        --method path2vec --similarity wup --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/path2vec-jcn.npz'
+        --method path2vec --similarity jcn --senses
+        --information-content '${vars.assets}/nltk_data/corpora/wordnet_ic/ic-brown.dat'
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/nltk_data/corpora/wordnet' '${vars.output}/graphs/ukge.npz' --method ukge --senses
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/conceptnet/train.txt' '${vars.output}/graphs/conceptnet.npz' --rounds 4
+      - >-
+        python -m spacy_discourse embed '${vars.assets}/verbocean/verbocean.unrefined.2004-05-20.txt'
+        '${vars.output}/graphs/verbocean.npz' --method ukge
+      - >-
+        python -m spacy_discourse order-graph
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-0' '${vars.assets}/tempeval3/Training/TE3-Silver-data-1'
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-2' '${vars.assets}/tempeval3/Training/TE3-Silver-data-3'
+        '${vars.assets}/tempeval3/Training/TE3-Silver-data-4' '${vars.assets}/tempeval3/Training/TE3-Silver-data-5'
+        '${vars.assets}/mcscript/train-data.xml' -o '${vars.output}/graphs/event-order.tsv'
+        --pipeline '${vars.small_pipeline}' --max-words 350000
+        --exclude '${vars.assets}/mcscript2/ranking_dev.tsv' --exclude '${vars.assets}/mcscript2/ranking_test.tsv'
+      - >-
+        python -m spacy_discourse embed '${vars.output}/graphs/event-order.tsv' '${vars.output}/graphs/event-order.npz' --method ukge
+    deps: ["assets/manifest.json"]
+    outputs: ["${vars.output}/graphs"]
+
+  - name: experiments
+    help: "Compare Pandit's models, and each graph with none"
+    script:
+      - *prepare
+      - *general-vectors
+      - >-
+        python -m spacy_discourse experiments '${vars.output}/corpus' --assets '${vars.assets}'
+        --graphs '${vars.output}/graphs' --vectors '${vars.output}/vectors/general'
+        --work '${vars.output}/experiments' --output docs/results-pandit.md
 
   - name: package
     help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"

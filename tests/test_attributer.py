@@ -55,8 +55,10 @@ def parsed(nlp, text):
     ],
 )
 def test_lesk_goes_by_part_of_speech_then_by_nearby_words_then_by_use(nlp, banks, text, sense):
-    doc = attributer(banks, "lesk")(parsed(nlp, text))
-    (doc,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    fresh = attributer(banks, "lesk")(parsed(nlp, text))
+    (doc,) = DocBin().from_bytes(DocBin(docs=[fresh]).to_bytes()).get_docs(nlp.vocab)
+    merged = merge_docs([fresh, doc])
+    assert [token._.kg_sense for token in merged if token.text == "bank"] == [sense, sense]
     bank = span_of(doc, "bank")
     assert bank._.kg_sense == bank[0]._.kg_sense == sense
     assert bank._.kg_vector.tolist() == [name == sense for name in BANKS.words]

@@ -65,6 +65,17 @@ def test_conceptnet_is_filtered_by_relation_and_may_be_gzipped(tmp_path):
     assert found == [Triple("sew", "HasSubevent", "thread needle", 3)]
 
 
+def test_an_ontologys_names_become_words(write):
+    lines = [
+        "Term\tRelation\tParent",
+        "ex:PartOfSpeech\tis a\t<http://example.org/o#VitaminD>",
+        "ECGLead\tis a\tType2Diabetes",
+    ]
+    words = {name for names in read_graph(write("\n".join(lines))).words.values() for name in names}
+    assert {"part_of_speech", "vitamin_d", "ecg_lead", "type_2_diabetes"} <= words
+    assert "term" not in words
+
+
 def test_a_spreadsheets_unicode_text_reads(write):
     path = write('"café, small"\tis a\t"2"" shop"\t\t\r\n', encoding="utf-16")
     assert list(read_triples(path)) == [Triple("café, small", "is a", '2" shop')]

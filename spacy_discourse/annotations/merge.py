@@ -21,7 +21,9 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
     parts = [realign_spans(doc) for doc in docs if len(doc)]
     if not parts:
         raise DiscourseError("merge_docs needs at least one Doc that is not empty.")
-    merged = Doc.from_docs(parts)
+    # A DocBin drops the tensor, and spaCy cannot join a Doc that has one with one that has none.
+    is_mixed = len({doc.tensor.shape[1:] for doc in parts}) > 1
+    merged = Doc.from_docs(parts, exclude=["tensor"] if is_mixed else [])
     dates = {store.read(doc, "dct") for doc in parts}
     if len(dates) == 1:
         store.write(merged, "dct", *dates)
@@ -93,5 +95,7 @@ def _copy_vectors(doc: Doc, merged: Doc, shift: int) -> None:
     first_row = len(joined["rows"]) // own["width"]
     for key, row in _shift_keys(own["matches"], shift).items():
         joined["matches"][key] = first_row + row
+    if "senses" in own:
+        joined["senses"] = joined.get("senses", {}) | _shift_keys(own["senses"], shift)
     joined["rows"] += own["rows"]
     store.write(merged, vectors.FIELD, joined)

@@ -39,7 +39,8 @@ _TRIPLE_READERS = {
     "conceptnet": read_conceptnet,
     "verbocean": read_verbocean,
 }
-_CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_CAMEL_CASE = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=\d+[A-Z])")
+_NAMESPACE = re.compile(r"^<?(?:https?://\S+[/#]|[A-Za-z]\w*:)(?=[A-Za-z]\S*$)")
 
 
 @dataclass
@@ -93,7 +94,9 @@ def _kind_of(path: Path) -> str:
         return "temprob"
     if "\t" in line:
         return "conceptnet" if is_conceptnet_line(line) else "triples"
-    found = f"line {number} has no tab" if line else "it is empty"
+    found = (
+        f"line {number} has no tab; save a spreadsheet as Unicode Text" if line else "it is empty"
+    )
     raise FormatError(path, None, f"not a WN-LMF lexicon, nor tab-separated triples: {found}")
 
 
@@ -118,8 +121,9 @@ def _triple_graph(triples: Iterable[Triple]) -> Graph:
     for row in rows:
         head, tail = entry_key(row.head), entry_key(row.tail)
         for concept, text in ((head, row.head), (tail, row.tail)):
-            # An ontology's "HeartValve" is "heart valve" in a text.
-            names = concept, entry_key(_CAMEL_CASE.sub(" ", text))
+            # An ontology's "ex:HeartValve" is "heart valve" in a text.
+            local = _NAMESPACE.sub("", text).removesuffix(">")
+            names = concept, entry_key(local), entry_key(_CAMEL_CASE.sub(" ", local))
             graph.words.setdefault(concept, {}).update(dict.fromkeys(names, 0))
         confidence = row.weight if largest <= 1 else math.log1p(row.weight) / math.log1p(largest)
         graph.link(head, entry_key(row.relation), tail, confidence)

@@ -21,9 +21,9 @@ _VERBOCEAN_LINE = re.compile(r"(\S.*?) \[([\w-]+)\] (\S.*?) :: (\S+)")
 # VerbOcean's marks for pairs whose relation it could not tell.
 _NO_RELATION = {"unk", "low-vol"}
 _HEADINGS = (
-    ("head", "subject", "source", "from"),
+    ("head", "subject", "source", "from", "child", "term"),
     ("relation", "predicate", "type"),
-    ("tail", "object", "target", "to"),
+    ("tail", "object", "target", "to", "parent"),
     ("weight", "confidence", "score"),
 )
 
