@@ -44,7 +44,7 @@ def word_checks(tables: dict[str, VectorTable], wordnet: Graph) -> str:
     wanted = {word for concept in concepts for word in wordnet.words[concept]}
     rows = []
     for name, vectors in tables.items():
-        has_vector = vectors.rows.any(axis=1)
+        has_vector = numpy.asarray(vectors.rows.any(axis=1))
         found = sum(word in wanted and has_vector[i] for word, i in vectors.index.items())
         ratings = rated(vectors, "simlex999.txt"), rated(vectors, "wordsim353.tsv")
         rows.append([name, f"{found / len(wanted):.1%}", *ratings, nearest(vectors, "arrest")])
@@ -62,7 +62,9 @@ def path2vec_checks(tables: dict[str, VectorTable], taxonomy: Taxonomy) -> str:
     a, b = fresh[:, ~numpy.isin(codes(fresh), codes(seen))][:, :_HELD_OUT]
     rows = []
     for measure in SIMILARITIES:
-        vectors = unit(tables[f"path2vec-{measure}"].senses.rows)
+        senses = tables[f"path2vec-{measure}"].senses
+        assert senses is not None, "Embed Path2vec with --senses."
+        vectors = unit(senses.rows)
         cosines, targets = (vectors[a] * vectors[b]).sum(axis=1), taxonomy.similarity(measure, a, b)
         figures = spearmanr(cosines, targets)[0], numpy.corrcoef(cosines, targets)[0, 1]
         rows.append([measure, *(f"{figure:.2f}" for figure in figures)])
@@ -76,7 +78,8 @@ def order_checks(priors: OrderPriors) -> str:
     graph = order_graph(priors)
     graph.facts = {x: p for x, p in graph.facts.items() if tuple(sorted(x[::2])) not in held}
     ids = {concept: i for i, concept in enumerate(graph.words)}
-    leanings = {pair: numpy.subtract(*priors.features(*pair)[:2]) for pair in sorted(held)}
+    shares = {pair: priors.features(*pair) for pair in sorted(held)}
+    leanings = {pair: before - after for pair, (before, after, *_) in shares.items()}
     ordered = [pair if leaning > 0 else pair[::-1] for pair, leaning in leanings.items() if leaning]
     rows = []
     for name, directed in (("Symmetric", False), ("Directed", True)):

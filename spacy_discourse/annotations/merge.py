@@ -23,7 +23,7 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
         raise DiscourseError("merge_docs needs at least one Doc that is not empty.")
     # A DocBin drops the tensor, and spaCy cannot join a Doc that has one with one that has none.
     is_mixed = len({doc.tensor.shape[1:] for doc in parts}) > 1
-    merged = Doc.from_docs(parts, exclude=["tensor"] if is_mixed else [])
+    merged = Doc.from_docs(parts, exclude=["tensor"] if is_mixed else [])  # type: ignore[call-arg]
     dates = {store.read(doc, "dct") for doc in parts}
     if len(dates) == 1:
         store.write(merged, "dct", *dates)

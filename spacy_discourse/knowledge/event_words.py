@@ -4,13 +4,13 @@ import gzip
 import json
 import os
 import re
-import warnings
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import FormatError
+from .wordnet import open_wordnet
 
 BE_PRESENT = "be present"
 PERFORM = "perform"
@@ -81,31 +81,13 @@ class EventWords:
 
     @classmethod
     def from_wordnet(cls, folder: Path) -> "EventWords":
-        wordnet = _open_wordnet(folder)
+        wordnet = open_wordnet(folder)
         verbs = {word: _classes(senses) for word, senses in _entries(wordnet, "v").items()}
         by_ending = cls(verbs, {})
         nouns = {word: _verb_of(word, senses) for word, senses in _entries(wordnet, "n").items()}
         return cls(
             verbs, {k: x for k, x in nouns.items() if x and x != by_ending.associated_verb(k)}
         )
-
-
-def _open_wordnet(folder: Path) -> Any:
-    import nltk
-    from nltk.corpus.reader import WordNetCorpusReader
-
-    class Reader(WordNetCorpusReader):
-        def map_wn(self, version: str = "wordnet") -> None:
-            """NLTK would look for an installed WordNet here, to map other languages to."""
-
-    # NLTK reads only from the folders on its path.
-    nltk.data.path.append(str(folder.resolve()))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        try:
-            return Reader(str(folder.resolve()), None)
-        except OSError as error:
-            raise FormatError(folder, None, f"not a WordNet database: {error}") from None
 
 
 def _entries(wordnet: Any, pos: str) -> dict[str, list[Any]]:

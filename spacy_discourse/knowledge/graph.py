@@ -2,10 +2,8 @@
 
 import math
 import re
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from ..errors import FormatError
@@ -19,6 +17,7 @@ from .triples import (
     read_triples,
     read_verbocean,
 )
+from .wordnet import open_wordnet
 
 _SYNSET_RELATIONS = (
     "hypernyms",
@@ -131,30 +130,10 @@ def _triple_graph(triples: Iterable[Triple]) -> Graph:
 
 
 def _read_wordnet(folder: Path) -> Graph:
-    import nltk
-    from nltk.corpus.reader.wordnet import Lemma, WordNetCorpusReader
-
-    class Reader(WordNetCorpusReader):
-        def map_wn(self, version: str = "wordnet") -> None:
-            """NLTK would look for an installed WordNet here, to map other languages to."""
-
-        @cached_property
-        def counts(self) -> dict[str, int]:
-            rows = (line.split() for _, line in content_lines(folder / "cntlist.rev"))
-            return {row[0]: int(row[-1]) for row in rows}
-
-        def lemma_count(self, lemma: Lemma) -> int:
-            """NLTK would search the file anew for each lemma, which takes most of a minute."""
-            return self.counts.get(lemma.key(), 0)
-
-    # NLTK reads only from the folders on its path.
-    nltk.data.path.append(str(folder.resolve()))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        try:
-            synsets = list(Reader(str(folder.resolve()), None).all_synsets())
-        except OSError as error:
-            raise FormatError(folder, None, f"not a WordNet database: {error}") from None
+    try:
+        synsets = list(open_wordnet(folder).all_synsets())
+    except OSError as error:
+        raise FormatError(folder, None, f"not a WordNet database: {error}") from None
     graph = Graph({}, set())
     for synset in synsets:
         name, lemmas = synset.name(), synset.lemmas()
