@@ -9,9 +9,10 @@ from conftest import SAMPLE
 from spacy.vectors import Vectors
 
 from spacy_discourse import DiscourseError
+from spacy_discourse.evaluation.tables import table
 from spacy_discourse.experiments import features
 from spacy_discourse.experiments.lab import Lab
-from spacy_discourse.experiments.tables import p_values, percent, table
+from spacy_discourse.experiments.tables import p_values, percent
 from spacy_discourse.formats import read_jsonl, write_jsonl
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.scoring.significance import mcnemar, wilcoxon

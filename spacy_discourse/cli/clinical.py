@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from . import loading
+from .reports import show_report
 
 _AFTER_THE_TAGGER = ("timex_normalizer", "temporal_linker", "mention_detector", "bridging_resolver")
 
@@ -77,7 +78,7 @@ def compare_clinical(
     ]
     if aspect is not None:
         sections += ["## The classifier of lexical aspect", aspect_table(nlp, aspect)]
-    _show("\n\n".join(sections) + "\n", output)
+    show_report("\n\n".join(sections) + "\n", output)
 
 
 def errors(
@@ -96,13 +97,6 @@ def errors(
     if output is not None and output.resolve() in {file.resolve() for file in files}:
         raise typer.BadParameter(f"{output} is an input; name another output")
     records = [record for file in files for record in read_corpus(file, None)]
-    _show(
+    show_report(
         error_report(loading.load_pipeline(pipeline), records, raw=raw, examples=examples), output
     )
-
-
-def _show(report: str, output: Path | None) -> None:
-    print(report)
-    if output is not None:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(report, encoding="utf-8")

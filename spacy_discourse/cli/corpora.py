@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ..errors import DiscourseError
 from . import loading
 from .choices import CorpusFormat
+from .reports import show_report
 
 _Table = Annotated[list[Path] | None, Option(help="A file of links over the TimeML documents.")]
 
@@ -58,8 +59,4 @@ def evaluate(
     nlp = loading.load_pipeline(pipeline, None, gpu_id)
     if precision is not None:
         nlp.get_pipe("transformer").precision = precision  # type: ignore[attr-defined]
-    report = make_report(nlp, corpus, split)
-    print(report)
-    if output is not None:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(report, encoding="utf-8")
+    show_report(make_report(nlp, corpus, split), output)

@@ -8,5 +8,7 @@ def percent(value: float | None) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A short row is filled with empty cells."""
     rule = ["---"] + ["--:"] * (len(header) - 1)
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    filled = ([*row, *[""] * (len(header) - len(row))] for row in [header, rule, *rows])
+    return "\n".join(f"| {' | '.join(row)} |" for row in filled)

@@ -1,10 +1,11 @@
 """Section 6.4 on GUMBridge: the ranking SVM, and what each graph adds to it."""
 
+from ..evaluation.tables import table
 from . import bridging_head
 from .bridging_data import P_VALUES, cell, compared, nearest_outcomes, records, size
 from .bridging_svm import CONTROL, COSTS, TRAIN_STEP, Graph, SVMRuns, System
 from .lab import Lab
-from .tables import percent, table
+from .tables import percent
 
 _VECTORS = {"contextual": "Contextual", "static": "Static", "none": "Graph only"}
 _WALKS = Graph("walks")

@@ -17,13 +17,14 @@ from ..annotations.gold import covering_span, to_record
 from ..annotations.record import Record
 from ..evaluation.baselines import nearest_neighbour
 from ..evaluation.conditions import Trial
+from ..evaluation.tables import table
 from ..scoring.clinical import score_containers
 from ..scoring.counts import Compared
 from ..scoring.relations import links_of
 from ..temporal.schemes import THYME
 from . import fitting
 from .lab import Lab
-from .tables import p_cell, percent, table
+from .tables import p_cell, percent
 
 _RELATIONS = [label for label in THYME.labels if label not in THYME.turned]
 _RECIPE = fitting.Recipe(epochs=8, learn_rate=0.004, dropout=0.3)

@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 from typing import Any
 
+from ..evaluation.tables import table
 from ..models.pretrained import Pretrained
 from ..pipeline.anaphors import GoldMentions, Mentions
 from ..pipeline.cloze_resolver import ClozeResolver
@@ -19,7 +20,7 @@ from .bridging_data import (
     size,
 )
 from .lab import Lab
-from .tables import Outcomes, table
+from .tables import Outcomes
 
 # Each anaphor costs a pass in each variant, so the grids read a part of the documents.
 _DEV_STEP, _GRID_STEP = 4, 5

@@ -6,12 +6,12 @@ from typing import Any
 import numpy
 
 from ..evaluation.attention import bridging_signals, prominent_heads
+from ..evaluation.tables import table
 from ..models.pretrained import Pretrained
 from ..pipeline.anaphors import Ranking
 from ..pipeline.attention_resolver import AttentionResolver, head_names, summed
 from .bridging_data import CORPUS, Case, records, size
 from .lab import Lab
-from .tables import table
 
 _DEV_STEP = 4
 _HEADS = 6

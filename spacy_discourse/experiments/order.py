@@ -6,11 +6,12 @@ from statistics import mean
 from typing import Any
 
 from ..errors import DiscourseError
+from ..evaluation.tables import table
 from ..formats.text import numbered_lines
 from .fitting import Recipe
 from .lab import Lab
 from .order_runs import System, Task
-from .tables import p_cell, p_values, percent, table
+from .tables import p_cell, p_values, percent
 
 _BILSTM, _WINDOW, _HEAD_WORDS = "BiLSTMLinker.v1", "WindowLinker.v1", "HeadWordLinker.v1"
 _PLAIN = System("No knowledge", _BILSTM)

@@ -1,4 +1,4 @@
-"""Markdown tables, and the cells that compare two systems over several seeds."""
+"""The cells that compare two systems over several seeds."""
 
 from collections.abc import Iterable, Sequence
 from statistics import mean, stdev
@@ -7,13 +7,6 @@ from ..scoring.significance import mcnemar, wilcoxon
 
 # For each seed, for each test document, whether each of its items was right.
 Outcomes = Sequence[Sequence[Sequence[bool]]]
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A short row is filled with empty cells."""
-    rule = ["---"] + ["--:"] * (len(header) - 1)
-    filled = ([*row, *[""] * (len(header) - len(row))] for row in [header, rule, *rows])
-    return "\n".join(f"| {' | '.join(row)} |" for row in filled)
 
 
 def percent(values: Iterable[float]) -> str:

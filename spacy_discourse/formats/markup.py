@@ -26,12 +26,19 @@ def read_xml(path: Path | str) -> LocatedElement:
         element = builder.start(tag.rpartition(":")[2], attributes)
         element.line = parser.CurrentLineNumber  # type: ignore[attr-defined]
 
-    def refuse_entity(name: str, *_: object) -> None:
-        raise FormatError(path, parser.CurrentLineNumber, f"entity {name!r} is not allowed")
-
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
     parser.CharacterDataHandler = builder.data
+    parse_file(parser, path)
+    return builder.close()  # type: ignore[return-value]
+
+
+def parse_file(parser: expat.XMLParserType, path: Path | str) -> None:
+    """Run a parser's handlers over a file, refusing entities."""
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise FormatError(path, parser.CurrentLineNumber, f"entity {name!r} is not allowed")
+
     parser.EntityDeclHandler = refuse_entity
     try:
         parser.Parse(read_bytes(path), True)
@@ -41,7 +48,6 @@ def read_xml(path: Path | str) -> LocatedElement:
         raise
     except (LookupError, ValueError) as error:  # An encoding that expat does not have.
         raise FormatError(path, 1, f"{error}; save the file as UTF-8") from None
-    return builder.close()  # type: ignore[return-value]
 
 
 def root_tag(path: Path | str) -> str:

@@ -10,7 +10,8 @@ from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, EventRecord, LinkRecord, Record, TimexRecord
 from ..errors import DiscourseError, FormatError
 from ..temporal.schemes import TIMEML, check_label, get_scheme
-from .text import located, read_bytes
+from .markup import parse_file
+from .text import located
 
 _HYPOTHETICAL = {"MODAL", "CONDITIONAL", "COUNTER_FACTIVE", "NEG_EVIDENTIAL"}
 
@@ -99,9 +100,6 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
             pieces.append(data)
             length += len(data)
 
-    def refuse_entity(name: str, *_: object) -> None:
-        raise FormatError(path, parser.CurrentLineNumber, f"entity {name!r} is not allowed")
-
     def instruction(target: str, data: str) -> None:
         # How our writer keeps the control characters that XML forbids.
         if target == "char" and stack and data.isdecimal() and len(data) < 6:
@@ -111,15 +109,7 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
     parser.StartElementHandler = start
     parser.EndElementHandler = end
     parser.CharacterDataHandler = characters
-    parser.EntityDeclHandler = refuse_entity
-    try:
-        parser.Parse(read_bytes(path), True)
-    except expat.ExpatError as error:
-        raise FormatError(path, error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
-    except FormatError:
-        raise
-    except (LookupError, ValueError) as error:  # An encoding that expat does not have.
-        raise FormatError(path, 1, f"{error}; save the file as UTF-8") from None
+    parse_file(parser, path)
     if not any(element.tag == "TEXT" for element in elements):
         raise FormatError(path, elements[0].line, "the document has no <TEXT> element")
     return "".join(pieces), elements

@@ -1,6 +1,5 @@
 """Times that count from an event with no date, such as "post-operative day 3"."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from datetime import datetime
@@ -10,15 +9,12 @@ from spacy.tokens import Span
 
 from ..annotations import attributes, store
 from .points import Pair
-from .timex.offsets import offset_period
+from .timex.offsets import offset_period, terms
 from .timex.values import Period
 
 # Offsets fall in the same order from any date.
 _ANY_MOMENT = datetime(2001, 1, 1)
 _FROM = ("after", "before", "following", "prior", "post", "of", "since")
-_OFFSET = re.compile(r"(-?)P((?:\d+[YMWD])*)(?:T((?:\d+[HMS])+))?")
-_UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
-_CLOCK_UNITS = {"H": "hour", "M": "minute", "S": "second"}
 
 
 def counts_from(time: Span, event: Span) -> bool:
@@ -92,22 +88,17 @@ def period_from_anchor(time: Span) -> Period | None:
 def offset_in_words(time: Span) -> str:
     """Such as "surgery + 3 days" or "age 54 years"; empty for a time with no offset."""
     found = attributes.stored(time, store.TIMEXES)
-    anchor, match = found.get("anchor"), _OFFSET.fullmatch(found.get("offset") or "")
-    if not anchor or not match:
+    anchor, steps = found.get("anchor"), terms(found.get("offset") or "")
+    if not anchor or not steps:
         return ""
     amounts = " ".join(
-        f"{amount} {names[unit]}{'s' * (amount != '1')}"
-        for part, names in ((match[2], _UNITS), (match[3], _CLOCK_UNITS))
-        for amount, unit in re.findall(r"(\d+)(\D)", part or "")
-        if int(amount)
+        f"{abs(n)} {unit.name.lower()}{'s' * (abs(n) != 1)}" for unit, n in steps.items() if n
     )
     if not amounts:
         return f"day of {anchor}"
-    return (
-        f"age {amounts}"
-        if anchor == "birth" and not match[1]
-        else f"{anchor} {match[1] or '+'} {amounts}"
-    )
+    if min(steps.values()) < 0:
+        return f"{anchor} - {amounts}"
+    return f"age {amounts}" if anchor == "birth" else f"{anchor} + {amounts}"
 
 
 def time_in_words(time: Span) -> str:
