@@ -1,7 +1,6 @@
 """The commands that make knowledge graphs and their tables."""
 
 import random
-import re
 from collections.abc import Iterable
 from enum import StrEnum, auto
 from itertools import accumulate
@@ -15,8 +14,6 @@ from .embed import cost
 
 _BRIDGING = ("mention_detector", "bridging_resolver")
 _MISSING_SHOWN = 5
-# So many words in a row are not shared by chance.
-_QUOTE = 15
 
 Pipeline = Annotated[str, Option(help="An installed pipeline, or a folder.")]
 Texts = Annotated[
@@ -144,12 +141,8 @@ def _sample(texts: list[tuple[str, Any]], max_words: int | None) -> list[tuple[s
 
 
 def _unquoted(texts: list[tuple[str, Any]], files: list[Path]) -> list[tuple[str, Any]]:
-    """Goes by runs of words, since a corpus that reuses a text may correct or tokenise it."""
     from ..formats.text import decode, read_bytes
+    from ..training.quotes import Quotes
 
-    def runs(text: str) -> set[int]:
-        words = re.findall(r"\w+", text.lower())
-        return {hash(tuple(words[i : i + _QUOTE])) for i in range(len(words) - _QUOTE + 1)}
-
-    quoted = set().union(*(runs(decode(read_bytes(file), file)) for file in files))
-    return [text for text in texts if not quoted or quoted.isdisjoint(runs(text[0]))]
+    quoted = Quotes(decode(read_bytes(file), file) for file in files)
+    return [text for text in texts if text[0] not in quoted]

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from ..errors import DiscourseError
 from ..models.head import Tensors, to_tensors
 from ..pipeline.head_pipe import HeadPipe
-from ..training.loop import _rate_factor
+from ..training.schedule import rate_factor
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def fit(
     parameters = [x for x in module.parameters() if x.requires_grad]
     optimizer = torch.optim.AdamW(parameters, recipe.learn_rate, betas=(0.9, 0.99), fused=True)
     steps = recipe.epochs * len(lessons)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda at: _rate_factor(at, steps))
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda at: rate_factor(at, steps))
     shuffler = random.Random(seed)
     best_score, best_weights = -float("inf"), None
     for _ in range(recipe.epochs):

@@ -65,13 +65,14 @@ def read_conceptnet(
 
     Ends are plain text ("thread needle"), and relations are bare names ("HasSubevent").
     """
+    triples = parse_lines(path, lambda line: parse_conceptnet(line, language))
+    return (x for x in triples if relations is None or x.relation in relations)
 
-    def parse(line: str) -> Triple | None:
-        if line.startswith("/a/"):
-            return _assertion(line, language)
-        return _triple(_split(line), ("relation", "head", "tail"))
 
-    return (x for x in parse_lines(path, parse) if relations is None or x.relation in relations)
+def parse_conceptnet(line: str, language: str = "en") -> Triple | None:
+    if line.startswith("/a/"):
+        return _assertion(line, language)
+    return _triple(_split(line), ("relation", "head", "tail"))
 
 
 def read_verbocean(path: Path | str) -> Iterator[Triple]:

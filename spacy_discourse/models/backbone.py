@@ -10,9 +10,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import BackboneError
+from .hub import from_hub, load_tokenizer, quietly
 
 _ADAPTER_SCALE = 2.0
 _CACHE_BYTES = 4 * 2**30
+_ADVICE = (
+    'name it: spacy.load("en_discourse", config={"components.transformer.model.name": FOLDER}), '
+    "or --backbone FOLDER on the command line. Or install the wheel from "
+    "`spacy project run package`, which holds it"
+)
 
 
 class AdaptedLinear(nn.Module):
@@ -64,7 +70,7 @@ class Backbone(nn.Module):
         self._lower, self._upper = layers[:frozen_layers], layers[frozen_layers:]
         for layer in self._upper:
             if rank:
-                _adapt(layer, rank)
+                adapt(layer, rank)
             else:
                 layer.requires_grad_(True)
         self._trains_embeddings = not (rank or frozen_layers)
@@ -115,7 +121,7 @@ class Backbone(nn.Module):
     def unload_frozen(self, source: str | Path) -> None:
         """Map the frozen weights from their file afresh, so that only those in use take memory."""
         self.forget_merged()
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError), quietly():
             for own, fresh in zip(
                 self._pretrained, _encoder_at(str(source), offline=True).parameters(), strict=True
             ):
@@ -128,62 +134,34 @@ class Backbone(nn.Module):
                 module.merged = None
 
 
-def _adapt(module: nn.Module, rank: int) -> None:
+def adapt(module: nn.Module, rank: int) -> None:
     for name, child in module.named_children():
         if isinstance(child, nn.Linear):
             setattr(module, name, AdaptedLinear(child, rank))
         else:
-            _adapt(child, rank)
+            adapt(child, rank)
 
 
-def load_pretrained(source: str | Path) -> tuple[Any, Any]:
+def load_pretrained(source: str | Path, advice: str = _ADVICE) -> tuple[Any, Any]:
     """The tokenizer and encoder at a hub name or in a folder. A cached copy needs no network."""
-    try:
-        try:
-            tokenizer, encoder = _from_pretrained(str(source), offline=True)
-        except (OSError, ValueError):
-            tokenizer, encoder = _from_pretrained(str(source), offline=False)
-    except Exception as error:  # The hub's client lets its transport's own errors through.
-        raise BackboneError(
-            f"Cannot load the backbone '{source}'. Connect to huggingface.co once, so that it is "
-            "downloaded and cached. Or copy the model to a folder and name it: "
-            'spacy.load("en_discourse", config={"components.transformer.model.name": FOLDER}), '
-            "or --backbone FOLDER on the command line. Or install the wheel from "
-            f"`spacy project run package`, which holds it.\nThe cause: {error}"
-        ) from error
+    name = str(source)
+    encoder, tokenizer = from_hub(
+        name,
+        "backbone",
+        advice,
+        lambda offline: (_encoder_at(name, offline=offline), load_tokenizer(name, offline)),
+    )
     if not hasattr(getattr(encoder, "encoder", None), "layer"):
         raise BackboneError(f"'{source}' is not laid out like BERT or RoBERTa.")
     return tokenizer, encoder
 
 
-def _from_pretrained(source: str, *, offline: bool) -> tuple[Any, Any]:
-    from transformers import AutoTokenizer
-
-    encoder = _encoder_at(source, offline=offline)
-    tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
-    # Without its files, AutoTokenizer quietly makes a tokenizer that knows no words.
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise OSError("its tokenizer's files are missing")
-    return tokenizer, encoder
-
-
 def _encoder_at(source: str, *, offline: bool) -> Any:
     from transformers import AutoModel
-    from transformers.utils import logging
 
-    # Loading would report the unused language-model head, which is no news to the user.
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    if offline:
-        logging.disable_progress_bar()
-    try:
-        encoder = AutoModel.from_pretrained(
-            source, local_files_only=offline, use_safetensors=True, dtype=torch.float32
-        )
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()
+    encoder = AutoModel.from_pretrained(
+        source, local_files_only=offline, use_safetensors=True, dtype=torch.float32
+    )
     encoder.pooler = None
     return encoder
 

@@ -1,7 +1,7 @@
 """A pretrained transformer as it was published: its vectors, its attention and its guesses."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy
@@ -11,6 +11,7 @@ from torch import Tensor
 
 from ..errors import BackboneError, DiscourseError
 from .backbone import fingerprint
+from .hub import from_hub, load_tokenizer
 from .runtime import Int8Encoder
 from .shim import avoid_forked_threads
 from .windows import make_windows
@@ -120,17 +121,9 @@ class Pretrained:
 
 
 def _load(source: str, *, fills_masks: bool) -> tuple[Any, Any]:
-    try:
-        try:
-            tokenizer, model, missing = _from_pretrained(source, fills_masks, offline=True)
-        except (OSError, ValueError):
-            tokenizer, model, missing = _from_pretrained(source, fills_masks, offline=False)
-    except Exception as error:  # The hub's client lets its transport's own errors through.
-        raise BackboneError(
-            f"Cannot load the backbone '{source}'. Connect to huggingface.co once, so that it is "
-            "downloaded and cached. Or copy the model to a folder, and give that as the "
-            f"resolver's `backbone`.\nThe cause: {error}"
-        ) from error
+    load = partial(_from_pretrained, source, fills_masks)
+    advice = "give that as the resolver's `backbone`"
+    tokenizer, model, missing = from_hub(source, "backbone", advice, load)
     if not hasattr(getattr(model.base_model, "encoder", None), "layer"):
         raise BackboneError(f"'{source}' is not laid out like BERT or RoBERTa.")
     if fills_masks and missing:
@@ -142,29 +135,16 @@ def _load(source: str, *, fills_masks: bool) -> tuple[Any, Any]:
     return tokenizer, model.requires_grad_(False).eval()
 
 
-def _from_pretrained(source: str, fills_masks: bool, *, offline: bool) -> tuple[Any, Any, Any]:
-    from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
-    from transformers.utils import logging
+def _from_pretrained(source: str, fills_masks: bool, offline: bool) -> tuple[Any, Any, Any]:
+    from transformers import AutoModel, AutoModelForMaskedLM
 
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    if offline:
-        logging.disable_progress_bar()
-    try:
-        model, report = (AutoModelForMaskedLM if fills_masks else AutoModel).from_pretrained(
-            source,
-            local_files_only=offline,
-            use_safetensors=True,
-            dtype=torch.float32,
-            # The fused kernels do not return their weights.
-            attn_implementation="eager",
-            output_loading_info=True,
-        )
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()
-    tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise OSError("its tokenizer's files are missing")
-    return tokenizer, model, report["missing_keys"]
+    model, report = (AutoModelForMaskedLM if fills_masks else AutoModel).from_pretrained(
+        source,
+        local_files_only=offline,
+        use_safetensors=True,
+        dtype=torch.float32,
+        # The fused kernels do not return their weights.
+        attn_implementation="eager",
+        output_loading_info=True,
+    )
+    return load_tokenizer(source, offline), model, report["missing_keys"]

@@ -18,8 +18,8 @@ from tqdm import tqdm
 
 from ..errors import DiscourseError
 from .checkpoint import Checkpoint
+from .schedule import rate_factor
 
-_WARM_UP = 0.06
 _CHECKPOINT_SECONDS = 120
 _UNSUPPORTED = ("max_steps", "patience", "accumulate_gradient", "before_update", "before_to_disk")
 
@@ -65,7 +65,7 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
             bar.set_description(f"Epoch {epoch} of {settings['max_epochs']}", refresh=False)
             # Seeding each step makes a resumed run equal an unbroken one.
             fix_random_seed(settings["seed"] + step)
-            optimizer.learn_rate = peak_rate * _rate_factor(step, len(schedule))
+            optimizer.learn_rate = peak_rate * rate_factor(step, len(schedule))
             nlp.update(
                 batch,
                 drop=settings["dropout"],
@@ -101,10 +101,6 @@ def _batches(examples: list[Example], settings: dict[str, Any]) -> Iterator[tupl
     for epoch in range(1, settings["max_epochs"] + 1):
         for batch in settings["batcher"](shuffler.sample(examples, len(examples))):
             yield epoch, batch
-
-
-def _rate_factor(step: int, steps: int) -> float:
-    return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1.0)
 
 
 def _run_id(config: Config, examples: list[Example]) -> str:
