@@ -15,6 +15,7 @@ vars:
   clinical_results: "docs/results-clinical.md"
   # Your copy of THYME, or a folder of your own Anafora, brat or JSONL files, for `thyme`.
   thyme: "assets/thyme"
+  reader: "spacy_discourse/commonsense/reader"
   gpu_id: -1
 
 # Archives, because git assets cannot name a commit. `check-assets` unpacks and checks them.
@@ -56,7 +57,7 @@ assets:
     extra: true
   - dest: "assets/downloads/mcscript2.zip"
     url: "https://codeload.github.com/lis-kp/alice/zip/98c8d0988caec1adad7efbf1b011a061fc16fcfe"
-    description: "MCScript 2.0's dev and test sets, to keep out of the graph of event order"
+    description: "MCScript 2.0's dev and test sets"
     extra: true
   - dest: "assets/downloads/verbocean.zip"
     url: "https://codeload.github.com/hltfbk/Excitement-Open-Platform/zip/e3dac653decf08ea3f31d9ab8a34c3a46692f72e"
@@ -65,6 +66,10 @@ assets:
   - dest: "assets/downloads/conceptnet.zip"
     url: "https://codeload.github.com/DeqingYang/CKBC/zip/13f65c11889feb021563e2878275dcb4ae24a645"
     description: "100,000 of ConceptNet's triples"
+    extra: true
+  - dest: "assets/downloads/multi30k.zip"
+    url: "https://codeload.github.com/multi30k/dataset/zip/a3d2e0d26b56f3846f66a952536ffed4e401d05a"
+    description: "Multi30k's image descriptions"
     extra: true
   - dest: "assets/downloads/wordnet_ic.zip"
     url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet_ic.zip"
@@ -77,6 +82,7 @@ workflows:
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
+  commonsense: [indexes, train-reader, evaluate-reader]
   all: [check-assets, prepare, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 commands:
@@ -305,6 +311,45 @@ commands:
         python -m spacy_discourse experiments '${vars.output}/corpus' --assets '${vars.assets}'
         --graphs '${vars.output}/graphs' --vectors '${vars.output}/vectors/general'
         --work '${vars.output}/experiments' --output docs/results-pandit.md
+
+  - name: indexes
+    help: "Index ConceptNet's triples and Multi30k's image descriptions"
+    script:
+      - &check-commonsense "python -m spacy_discourse check-assets '${vars.assets}' --group knowledge --group commonsense"
+      - >-
+        python -m spacy_discourse commonsense index '${vars.assets}/conceptnet/train.txt'
+        -o '${vars.output}/commonsense/conceptnet'
+      - >-
+        python -m spacy_discourse commonsense index '${vars.assets}/multi30k/train.1.en.gz'
+        '${vars.assets}/multi30k/train.2.en.gz' '${vars.assets}/multi30k/train.3.en.gz'
+        '${vars.assets}/multi30k/train.4.en.gz' '${vars.assets}/multi30k/train.5.en.gz'
+        -o '${vars.output}/commonsense/multi30k'
+    deps: ["assets/manifest.json"]
+    outputs: ["${vars.output}/commonsense/conceptnet", "${vars.output}/commonsense/multi30k"]
+
+  - name: train-reader
+    help: "Fine-tune the reader on MCScript"
+    script:
+      - *check-commonsense
+      - >-
+        python -m spacy_discourse commonsense train '${vars.assets}/mcscript/train-data.xml'
+        --dev '${vars.assets}/mcscript/dev-data.xml' -o '${vars.reader}'
+        --index '${vars.output}/commonsense/conceptnet' --index '${vars.output}/commonsense/multi30k'
+
+  - name: evaluate-reader
+    help: "Score it on MCScript's test set with and without retrieval, and on MCScript 2.0's"
+    script:
+      - *check-commonsense
+      - >-
+        python -m spacy_discourse commonsense evaluate '${vars.assets}/mcscript/test-data.xml' --reader '${vars.reader}'
+        -o '${vars.output}/commonsense/mcscript.md'
+      - >-
+        python -m spacy_discourse commonsense evaluate '${vars.assets}/mcscript2/ranking_test.tsv' --reader '${vars.reader}'
+        --seen '${vars.assets}/mcscript/train-data.xml' -o '${vars.output}/commonsense/mcscript2.md'
+      - >-
+        python -m spacy_discourse commonsense evaluate '${vars.assets}/mcscript/test-data.xml' --reader '${vars.reader}'
+        --type commonsense --index '${vars.output}/commonsense/multi30k' --index '${vars.output}/commonsense/conceptnet'
+        -o '${vars.output}/commonsense/retrieval.md'
 
   - name: package
     help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"

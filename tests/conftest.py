@@ -74,6 +74,16 @@ def tiny_backbone(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def facts(tmp_path_factory):
+    """The folder of an index of the sample's facts."""
+    from spacy_discourse.commonsense import Index, read_sentences
+
+    folder = tmp_path_factory.mktemp("facts")
+    Index.build(read_sentences(SAMPLE / "facts.txt")).save(folder)
+    return folder
+
+
 def annotate(nlp, text, dct=None):
     doc = nlp.make_doc(text)
     doc._.dct = dct

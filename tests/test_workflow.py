@@ -88,8 +88,8 @@ def test_preparing_again_leaves_nothing_from_before(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 795
-    extras = ["clinical", "aspect", "silver", "knowledge"]
-    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2555
+    extras = ["clinical", "aspect", "silver", "knowledge", "commonsense"]
+    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2562
     corpus = {path: read_jsonl(path) for path in prepare(tmp_path, assets=assets, labels=[SAMPLE])}
     ids = [record.id for records in corpus.values() for record in records]
     assert len(ids) == len(set(ids))

@@ -54,7 +54,8 @@ def set_bridges(doc: Doc, bridges: Iterable[Bridge]) -> None:
 def _unpack_bridge(doc: Doc, row: dict[str, Any]) -> Bridge:
     anaphor, antecedent = (store.unpack_span(doc, row[end]) for end in ("anaphor", "antecedent"))
     others = tuple(_unpack_bridge(doc, other) for other in row.get("runners_up", ()))
-    return Bridge(anaphor, antecedent, row["kind"], row["score"], others)
+    evidence = tuple(row.get("evidence", ()))
+    return Bridge(anaphor, antecedent, row["kind"], row["score"], others, evidence)
 
 
 def _pack_bridge(bridge: Bridge) -> dict[str, Any]:
@@ -64,4 +65,5 @@ def _pack_bridge(bridge: Bridge) -> dict[str, Any]:
         "kind": bridge.kind,
         "score": float(bridge.score),
         "runners_up": [_pack_bridge(other) for other in bridge.runners_up],
+        **({"evidence": list(bridge.evidence)} if bridge.evidence else {}),
     }

@@ -89,6 +89,7 @@ class BridgeRecord(_Strict):
     antecedent: str
     kinds: list[str] = []
     score: float | None = None
+    evidence: list[str] | None = None
 
 
 class RowRecord(_Strict):

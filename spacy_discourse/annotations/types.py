@@ -71,3 +71,5 @@ class Bridge:
     score: float = 1.0
     # The same anaphor with its next likeliest antecedents.
     runners_up: tuple["Bridge", ...] = field(default=(), compare=False, repr=False)
+    # Lines of everyday knowledge that speak of both ends.
+    evidence: tuple[str, ...] = field(default=(), compare=False, repr=False)

@@ -6,10 +6,22 @@ import warnings
 import typer
 
 from ..errors import DiscourseError
-from . import annotate, clinical, corpora, embed, experiments, knowledge, probe, workflow
+from . import (
+    annotate,
+    clinical,
+    commonsense,
+    commonsense_workflow,
+    corpora,
+    embed,
+    experiments,
+    knowledge,
+    probe,
+    workflow,
+)
 
 _EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parquet", "ray": "ray"}
 _EXTRAS["sklearn"] = "train"
+_EXTRAS |= dict.fromkeys(("faiss", "ijson", "sentence_transformers"), "commonsense")
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(annotate.annotate)
@@ -33,6 +45,14 @@ app.command()(knowledge.coverage)
 app.command()(knowledge.order_graph)
 app.command()(probe.probe)
 app.command()(experiments.experiments)
+
+_questions = typer.Typer(no_args_is_help=True, help="Answer questions, with retrieved evidence.")
+_questions.command()(commonsense.index)
+_questions.command()(commonsense.search)
+_questions.command()(commonsense.answer)
+_questions.command()(commonsense_workflow.train)
+_questions.command()(commonsense_workflow.evaluate)
+app.add_typer(_questions, name="commonsense")
 
 
 def main() -> None:

@@ -40,6 +40,9 @@ def annotate(
     encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
     pipeline: Annotated[str, Option(help="An installed pipeline, or a folder.")] = "en_discourse",
     backbone: Annotated[str | None, Option(help="A folder that holds the backbone.")] = None,
+    evidence: Annotated[
+        Path | None, Option(metavar="INDEX", help="Explain bridges with this index's lines.")
+    ] = None,
     gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
     ray: Annotated[bool, Option("--ray", help="Run on a local Ray.")] = False,
     ray_address: Annotated[str | None, Option(help="Run on this Ray cluster.")] = None,
@@ -64,11 +67,13 @@ def annotate(
     first_kind = input_format or KINDS.get(inputs[0].suffix.lower(), InputFormat.text)
     is_single = len(inputs) == 1 and first_kind == InputFormat.text and not inputs[0].is_dir()
     statuses = [str(status) for status in include or ()]
-    worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, titled=not is_single)
+    index = evidence and str(evidence.absolute())
+    worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, not is_single, index)
     if kind == Format.parquet:
         import_module("pyarrow")  # Missing it at the end would waste the run.
-    dates = sorted(f"{name}={value}" for name, value in anchors.items())
-    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses), *dates])
+    extras = sorted(f"{name}={value}" for name, value in anchors.items())
+    extras += [index] if index else []
+    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses), *extras])
     sink = open_output(kind, output, settings, is_single=is_single)
     # A bar would garble results that go to the same terminal.
     is_quiet = is_single or (output is None and sys.stdout.isatty())

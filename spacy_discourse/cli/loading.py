@@ -23,3 +23,11 @@ def load_pipeline(name: str, backbone: str | None = None, gpu_id: int = -1) -> L
             raise DiscourseError(f"Cannot use GPU {gpu_id}: {error}") from None
     overrides = {"components.transformer.model.name": backbone} if backbone else {}
     return spacy.load(name, config=overrides)
+
+
+def add_evidence(nlp: Language, index: str) -> None:
+    if not any("doc._.bridges" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        raise DiscourseError("--evidence explains bridges, and this pipeline finds none.")
+    pipe = nlp.add_pipe("discourse_bridge_evidence", "given_evidence", config={"index": index})
+    # A bad index stops the command here, and not once for every text.
+    pipe(nlp.make_doc(""))

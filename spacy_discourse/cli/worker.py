@@ -50,6 +50,7 @@ class Worker:
     kind: Format
     include: list[str]
     titled: bool
+    evidence: str | None = None
 
     @cached_property
     def _nlp(self) -> Language:
@@ -58,6 +59,8 @@ class Worker:
         for _, pipe in nlp.pipeline:
             if self.day_first is not None and hasattr(pipe, "day_first"):
                 pipe.day_first = self.day_first
+        if self.evidence is not None:
+            loading.add_evidence(nlp, self.evidence)
         return nlp
 
     def annotate(self, texts: list[Text]) -> list[Result]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..annotations.types import Bridge
 from ..temporal.anchored import time_in_words
 from ..temporal.rows import ACTUAL
 from ..temporal.timeline import Timeline
@@ -32,10 +33,7 @@ def render_text(doc: Doc, timeline: Timeline) -> str:
         "Temporal links": [
             (name(x.source), x.relation, name(x.target), f"{x.score:.2f}") for x in doc._.tlinks
         ],
-        "Bridges": [
-            (_phrase(x.anaphor), "->", _phrase(x.antecedent), x.kind or "", f"{x.score:.2f}")
-            for x in doc._.bridges
-        ],
+        "Bridges": [_bridge(x) for x in doc._.bridges],
     }
     tables = [f"{title}\n{_table(rows)}" for title, rows in sections.items()]
     return "\n\n".join([*tables, render_timeline(timeline)])
@@ -57,6 +55,11 @@ def render_timeline(timeline: Timeline) -> str:
     hidden = Counter(row.status for row in timeline.including() if row.status not in shown)
     lines += [f"  {n} {status} not shown; see --include." for status, n in sorted(hidden.items())]
     return "\n".join(lines)
+
+
+def _bridge(bridge: Bridge) -> tuple[str, ...]:
+    ends = _phrase(bridge.anaphor), "->", _phrase(bridge.antecedent)
+    return *ends, bridge.kind or "", f"{bridge.score:.2f}", printable("; ".join(bridge.evidence))
 
 
 def _notes(span: Span) -> str:

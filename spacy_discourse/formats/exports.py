@@ -26,7 +26,7 @@ def full_record(doc: Doc, name: str, timeline: Timeline) -> Record:
         score = scores.get((offsets[link.source], offsets.get(link.target)))  # type: ignore[arg-type]
         link.score = score and round(score, 3)
     for bridge, found in zip(record.bridges or (), doc._.bridges, strict=False):
-        bridge.score = round(found.score, 3)
+        bridge.score, bridge.evidence = round(found.score, 3), list(found.evidence) or None
     rows = timeline.to_records()
     record.timeline = [RowRecord(**{key: row[key] for key in COLUMNS[1:]}) for row in rows]
     return record

@@ -1,0 +1,39 @@
+"""Sentence embeddings, from any sentence-transformers model."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy
+from sentence_transformers import SentenceTransformer
+
+from ..models.backbone import fingerprint
+from ..models.hub import from_hub
+from ..models.shim import avoid_forked_threads
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class Embedder:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._model = from_hub(source, "embedder", "give that as `embedder`", self._load)
+        self.fingerprint = fingerprint(self._model)
+
+    def _load(self, offline: bool) -> Any:
+        return SentenceTransformer(
+            self.source,
+            device="cpu",
+            local_files_only=offline,
+            model_kwargs={"use_safetensors": True},
+        )
+
+    def __call__(self, texts: Sequence[str]) -> numpy.ndarray:
+        """(texts, width), with rows of unit length, so that a product is a cosine."""
+        avoid_forked_threads()
+        return self._model.encode(
+            list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
+        )
+
+
+load_embedder = cache(Embedder)
