@@ -129,9 +129,10 @@ commands:
     outputs: ["${vars.output}/discourse"]
 
   - name: assemble
-    help: "Put the trained weights in the installable pipeline"
+    help: "Put the trained weights in the installable pipeline, and calibrate its scores on dev"
     script:
       - "python -m spacy_discourse assemble '${vars.output}/discourse' '${vars.pipeline}'"
+      - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dev'"
     deps: ["${vars.output}/discourse"]
 
   - name: evaluate
@@ -163,6 +164,7 @@ commands:
     help: "Put its weights in the installable pipeline"
     script:
       - "python -m spacy_discourse assemble '${vars.output}/discourse_sm' '${vars.small_pipeline}' --name discourse_sm"
+      - "python -m spacy_discourse calibrate '${vars.small_pipeline}' '${vars.output}/corpus/dev'"
     deps: ["${vars.output}/discourse_sm"]
 
   - name: evaluate-small

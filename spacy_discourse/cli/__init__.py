@@ -27,6 +27,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(annotate.annotate)
 app.command()(corpora.convert)
 app.command()(corpora.evaluate)
+app.command()(corpora.calibrate)
 app.command()(clinical.errors)
 app.command()(workflow.check_assets)
 app.command()(workflow.prepare)

@@ -60,3 +60,21 @@ def evaluate(
     if precision is not None:
         nlp.get_pipe("transformer").precision = precision  # type: ignore[attr-defined]
     show_report(make_report(nlp, corpus, split), output)
+
+
+def calibrate(
+    pipeline: Annotated[Path, Argument(help="A pipeline's folder, which is changed in place.")],
+    corpus: Annotated[Path, Argument(help="JSONL that it was not trained on, or a folder of it.")],
+) -> None:
+    """Make each link's and bridge's score the share of such answers that are right."""
+    from ..evaluation import confidence
+    from ..training.corpus import read_folder
+
+    if not (pipeline / "config.cfg").exists():
+        raise DiscourseError(f"{pipeline} is not a pipeline's folder. Save one with nlp.to_disk.")
+    records = read_folder(corpus)
+    nlp = loading.load_pipeline(str(pipeline.resolve()))
+    print(confidence.calibrate(nlp, records))
+    for name, pipe in nlp.pipeline:
+        if "calibration" in getattr(pipe, "cfg", ()):
+            pipe.to_disk(pipeline / name, exclude=["model", "vocab"])  # type: ignore[attr-defined]

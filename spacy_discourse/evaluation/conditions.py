@@ -9,8 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
-from ..annotations.gold import covering_span, to_record
+from ..annotations.gold import covering_span
 from ..annotations.record import DCT, Record, SpanRecord
+from ..formats.exports import scored_record
 from ..pipeline.candidates import Pair
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
@@ -80,7 +81,7 @@ class Trial:
         for name in names:
             if self.has(name):
                 doc = self._nlp.get_pipe(name)(doc)
-        return to_record(doc)
+        return scored_record(doc)
 
     @contextmanager
     def _settings(self, name: str, **settings: Any) -> Iterator[None]:

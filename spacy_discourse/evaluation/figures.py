@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
 from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, Record
 from ..scoring.awareness import score_awareness
+from ..scoring.bootstrap import interval
 from ..scoring.bridging import score_bridges
 from ..scoring.clinical import score_containers, score_doc_time
-from ..scoring.counts import Compared, Scores
+from ..scoring.counts import Compared, Counted, Scores
 from ..scoring.relations import links_of, score_tlinks
 from ..scoring.spans import score_events, score_mentions
 from ..scoring.timexes import score_dates, score_timexes
@@ -28,6 +30,7 @@ class Figure(NamedTuple):
     precision: float | None = None
     recall: float | None = None
     baseline: float | None = None
+    interval: tuple[float, float] | None = None
 
 
 class Consistency(NamedTuple):
@@ -36,9 +39,27 @@ class Consistency(NamedTuple):
     links: int
 
 
-def _f1(name: str, key: str, scores: Scores, baseline: Scores | None = None) -> Figure:
+class _Scored:
+    """A scorer's results on a corpus, and on each of its documents."""
+
+    def __init__(
+        self, scorer: Callable[[Sequence[Compared]], Scores], pairs: Sequence[Compared]
+    ) -> None:
+        self._whole = scorer(pairs)
+        self._by_document = [scorer([pair]) for pair in pairs]
+
+    def __getitem__(self, key: str) -> float | None:
+        return self._whole[key]
+
+    def interval(self, key: str, part: str = "f") -> tuple[float, float] | None:
+        found = [scores[f"{key}_{part}"] for scores in self._by_document]
+        return interval([x.counts for x in found if isinstance(x, Counted)], part)
+
+
+def _f1(name: str, key: str, scores: _Scored, baseline: Scores | None = None) -> Figure:
     value, precision, recall = (scores[f"{key}_{part}"] for part in "fpr")
-    return Figure(name, value, precision, recall, baseline[f"{key}_f"] if baseline else None)
+    base = baseline[f"{key}_f"] if baseline else None
+    return Figure(name, value, precision, recall, base, scores.interval(key))
 
 
 def _compare(trials: Sequence[Trial], predict: Callable[[Trial], Record]) -> list[Compared]:
@@ -61,7 +82,7 @@ def figures(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Fi
 
 
 def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
-    scores = score_events(_compare(trials, lambda trial: trial.raw))
+    scores = _Scored(score_events, _compare(trials, lambda trial: trial.raw))
     verbs = score_events(_compare(trials, lambda trial: baselines.every_verb(trial.doc)))
 
     def accuracy(name: str, layer: str, attribute: str) -> Figure:
@@ -80,7 +101,7 @@ def _events(trials: Sequence[Trial]) -> Iterator[Figure]:
 
 def _times(trials: Sequence[Trial]) -> Iterator[Figure]:
     pairs = _compare(trials, lambda trial: trial.raw)
-    scores = score_events(pairs) | score_timexes(pairs) | score_dates(pairs)
+    scores = _Scored(lambda x: score_events(x) | score_timexes(x) | score_dates(x), pairs)
     types = [timex.label for trial in trials for timex in trial.gold.timexes or ()]
     yield _f1("Time expression F1, exact", "timexes", scores)
     yield _f1("Time expression F1, relaxed", "relaxed", scores)
@@ -93,15 +114,17 @@ def _times(trials: Sequence[Trial]) -> Iterator[Figure]:
 
 
 def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Figure]:
-    def score(predict: Callable[[Trial], Record]) -> Scores:
-        pairs = _compare(trials, predict)
+    def scorer(pairs: Sequence[Compared]) -> Scores:
         if scheme == "timeml":
             return score_awareness(pairs)
         if scheme == "tbdense":
             pairs = [(_between_events(gold), predicted) for gold, predicted in pairs]
         return score_tlinks(pairs, [scheme])
 
-    baseline = score(lambda trial: baselines.same_label(trial.gold, scheme, majority))
+    def score(predict: Callable[[Trial], Record]) -> _Scored:
+        return _Scored(scorer, _compare(trials, predict))
+
+    baseline = scorer(_compare(trials, lambda x: baselines.same_label(x.gold, scheme, majority)))
     key = "awareness" if scheme == "timeml" else "tlinks"
     name = {
         "matres": "MATRES F1",
@@ -125,13 +148,15 @@ def _containers(trials: Sequence[Trial]) -> Iterator[Figure]:
     given, raw = (_compare(trials, attrgetter(x)) for x in ("gold_events", "raw"))
     for relation in (None, *(x for x in THYME.labels if x not in THYME.turned)):
         nearest = [(t.gold, baselines.nearest_neighbour(t.gold, relation)) for t in trials]
-        scores, baseline = (score_containers(pairs, relation) for pairs in (given, nearest))
+        scores = _Scored(partial(score_containers, relation=relation), given)
+        baseline = score_containers(nearest, relation)
         yield _f1(f"{relation or 'Link'} F1, gold entities", "links", scores, baseline)
     if trials[0].has("event_tagger"):
-        yield _f1("Link F1, raw text", "links", score_containers(raw))
-        yield _f1("CONTAINS F1, raw text", "links", score_containers(raw, "CONTAINS"))
+        for relation in (None, "CONTAINS"):
+            scores = _Scored(partial(score_containers, relation=relation), raw)
+            yield _f1(f"{relation or 'Link'} F1, raw text", "links", scores)
         for closure, name in ((True, ""), (False, ", without closure")):
-            scores = score_containers(raw, closure=closure, between_events=True)
+            scores = _Scored(partial(score_containers, closure=closure, between_events=True), raw)
             yield _f1(f"Event-event link F1, raw text{name}", "links", scores)
         yield Figure("`doc_time` accuracy, as DocTimeRel", score_doc_time(raw)["doc_time_acc"])
 
@@ -150,24 +175,26 @@ def _bridging(trials: Sequence[Trial]) -> Iterator[Figure]:
         return baselines.nearest_mention(trial.raw, baselines.new_definites(trial.raw))
 
     raw = _compare(trials, lambda trial: trial.raw)
-    given = score_bridges(_compare(trials, Trial.gold_anaphors))
+    given = _Scored(score_bridges, _compare(trials, Trial.gold_anaphors))
+    found = _Scored(score_bridges, raw)
     nearest = score_bridges(_compare(trials, nearest_to_gold))
     definites = score_bridges(_compare(trials, nearest_to_definites))
     subtrees = score_mentions(_compare(trials, lambda trial: baselines.noun_subtrees(trial.doc)))
     kinds = [kind for t in trials for bridge in t.gold.bridges or () for kind in bridge.kinds[:1]]
-    yield _f1("Mention F1", "mentions", score_mentions(raw), subtrees)
+    yield _f1("Mention F1", "mentions", _Scored(score_mentions, raw), subtrees)
     yield Figure(
         "Antecedent accuracy, gold anaphors and mentions",
         given["bridges_r"],
         baseline=nearest["bridges_r"],
+        interval=given.interval("bridges", "r"),
     )
     yield Figure(
         "Kind accuracy, on those right antecedents",
         given["bridges_kind_acc"],
         baseline=baselines.majority_share(kinds),
     )
-    yield _f1("Anaphor F1, raw text", "anaphors", score_bridges(raw), definites)
-    yield _f1("Full bridge F1, raw text", "bridges", score_bridges(raw), definites)
+    yield _f1("Anaphor F1, raw text", "anaphors", found, definites)
+    yield _f1("Full bridge F1, raw text", "bridges", found, definites)
 
 
 def consistency(predictions: Sequence[Record]) -> Consistency:

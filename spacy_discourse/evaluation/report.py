@@ -12,10 +12,12 @@ from tqdm import tqdm
 from ..annotations.record import Record
 from ..errors import DiscourseError
 from ..formats import read_jsonl
+from ..scoring.counts import Compared
 from ..training.corpus import corpus_files, read_folder
 from ..training.syntax_corpus import build_syntax_corpus_v1
 from .baselines import majority_labels
 from .conditions import Trial
+from .confidence import coverage_table
 from .figures import Figure, consistency, figures
 from .tables import percent, table
 
@@ -28,6 +30,7 @@ _TITLES = {
     "platinum": "TempEval-3 Platinum",
     "sample": "Sample corpus",
 }
+_HEADER = ("Figure", "Score", "Precision", "Recall", "Baseline", "95% interval")
 _SYNTAX = {
     "tag_acc": "Tag accuracy",
     "lemma_acc": "Lemma accuracy",
@@ -56,18 +59,23 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     ]
     decoded: list[Record] = []
     undecoded: list[Record] = []
+    compared: list[Compared] = []
     for file, records in golds.items():
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
         rows = [
-            [name, *map(percent, values)]
-            for name, *values in [*figures(trials, majority), *_syntax(nlp, file)]
-            if values[0] is not None
+            _cells(figure)
+            for figure in [*figures(trials, majority), *_syntax(nlp, file)]
+            if figure.value is not None
         ]
         sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
-        sections.append(table(["Figure", "Score", "Precision", "Recall", "Baseline"], rows))
+        sections.append(table(_HEADER, rows))
+        compared += [(trial.gold, trial.raw) for trial in trials]
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
             decoded += [trial.raw for trial in trials]
             undecoded += [trial.without_ilp() for trial in trials]
+    if coverage := coverage_table(compared):
+        sections.append(f"## Precision against coverage (all {len(compared)} documents, raw text)")
+        sections.append(coverage)
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))
@@ -76,6 +84,12 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
         sections.append(table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
     return "\n\n".join(sections) + "\n"
+
+
+def _cells(figure: Figure) -> list[str]:
+    interval = " to ".join(map(percent, figure.interval or ()))
+    rest = figure.precision, figure.recall, figure.baseline
+    return [figure.name, percent(figure.value), *map(percent, rest), interval]
 
 
 def _syntax(nlp: Language, file: Path) -> Iterator[Figure]:

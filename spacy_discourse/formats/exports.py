@@ -17,9 +17,16 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def full_record(doc: Doc, name: str, timeline: Timeline) -> Record:
-    """With what only a prediction has: scores, and the timeline."""
-    record = to_record(doc)
+    record = scored_record(doc)
     record.id = name
+    rows = timeline.to_records()
+    record.timeline = [RowRecord(**{key: row[key] for key in COLUMNS[1:]}) for row in rows]
+    return record
+
+
+def scored_record(doc: Doc) -> Record:
+    """With what only a prediction has: scores and evidence."""
+    record = to_record(doc)
     offsets = {node.id: node.offsets for node in record.nodes}
     scores = {(store.offsets(x.source), store.offsets(x.target)): x.score for x in doc._.tlinks}
     for link in record.tlinks or ():
@@ -27,8 +34,6 @@ def full_record(doc: Doc, name: str, timeline: Timeline) -> Record:
         link.score = score and round(score, 3)
     for bridge, found in zip(record.bridges or (), doc._.bridges, strict=False):
         bridge.score, bridge.evidence = round(found.score, 3), list(found.evidence) or None
-    rows = timeline.to_records()
-    record.timeline = [RowRecord(**{key: row[key] for key in COLUMNS[1:]}) for row in rows]
     return record
 
 

@@ -142,6 +142,7 @@ class BridgingResolver(HeadPipe):
             # Of "the man" and "the man who called", only the likelier.
             by_head = {heads[row]: row for row in sorted(likely, key=lambda row: anaphoric[row])}
             rows = sorted(by_head.values())
+        curve = self._curve("antecedents" if self.given_anaphors else "bridges") or float
         for row in rows:
             # A longer span around the same head is the anaphor again.
             (columns,) = numpy.nonzero(
@@ -157,7 +158,7 @@ class BridgingResolver(HeadPipe):
             for entity in numpy.argsort(-totals, kind="stable")[: 1 + _RUNNERS_UP]:
                 column = columns[numpy.where(owners == entity, belief, -1).argmax()]
                 kind = self.cfg["kinds"][logits["kind"][row, column].argmax()] or None
-                score = min(float(anaphoric[row] * totals[entity]), 1.0)
+                score = curve(min(float(anaphoric[row] * totals[entity]), 1.0))
                 ranked.append(Bridge(mentions[row], mentions[candidates[row, column]], kind, score))
             yield replace(ranked[0], runners_up=tuple(ranked[1:]))
 

@@ -22,6 +22,7 @@ from ..errors import DiscourseError
 from ..models.head import Arrays, Head, Query, Tensors, to_tensors
 from ..models.losses import UNKNOWN
 from ..models.shim import one_thread
+from ..scoring.calibration import Curve
 from .requirements import (
     GRAPH_VECTORS,
     SYNTAX_ENCODER,
@@ -77,6 +78,7 @@ class HeadPipe(TrainablePipe):
     ) -> None:
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         examples = list(get_examples())
+        self.cfg.pop("calibration", None)
         sizes: Any = self._learn_labels([gold_of(example.reference) for example in examples])
         if GRAPH_VECTORS in type(self)._features:
             sizes["graph_width"] = self._graph_width(examples, nlp) if self._reads_graph else 0
@@ -160,6 +162,11 @@ class HeadPipe(TrainablePipe):
     def _prepared(self, doc: Doc, inputs: Arrays | None) -> Arrays | None:
         prepare = self.model.shims[0].prepare  # type: ignore[attr-defined]
         return inputs if inputs is None or prepare is None else prepare(doc, inputs)
+
+    def _curve(self, name: str) -> Curve | None:
+        """What the `calibrate` command fitted for these scores."""
+        stored = self.cfg.get("calibration", {}).get(name)
+        return stored and Curve(*stored)
 
     def _index(self, labels: list[Any], value: Any) -> int:
         if value is not None and value not in labels:

@@ -148,12 +148,14 @@ class TemporalLinker(HeadPipe):
             chosen = decode(gains, self._scheme, placings=certain.placings, fixed=fixed)
         else:
             chosen = best_labels(gains)
-        links, doc_times = [], {}
+        links, doc_times, curve = [], {}, self._curve("links")
         for (a, b), label in (chosen | pinned).items():
             if b == len(nodes):
                 doc_times[a] = label
                 continue
             row, is_pinned = scores.get((a, b), {}), (a, b) in pinned
+            if curve and not is_pinned:
+                row = _with_chance(row, label, curve(row[label]))
             score = 1.0 if is_pinned else row[label]
             changed = bool(row) and label != alone.get((a, b))
             link = TLink(nodes[a].span, label, nodes[b].span, score, row, changed, is_pinned)
@@ -218,6 +220,12 @@ class TemporalLinker(HeadPipe):
             return score_tlinks(pairs)
         # THYME leaves out the pairs that have no link, so a link on one of those is wrong.
         return {f"t{name}": x for name, x in score_containers(pairs).items()}
+
+
+def _with_chance(row: dict[str, float], label: str, chance: float) -> dict[str, float]:
+    """The other labels share the rest as they did before."""
+    others = sum(x for name, x in row.items() if name != label) or 1.0
+    return {name: x * (1 - chance) / others for name, x in row.items()} | {label: chance}
 
 
 def _is_real(node: Node) -> bool:

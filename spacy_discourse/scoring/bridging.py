@@ -1,9 +1,13 @@
 """Bridging by exact spans. Any gold mention of a right entity is a right antecedent."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from ..annotations.record import BridgeRecord, Record
+from .calibration import Judged
 from .counts import Compared, Counts, Scores, share
+
+_Offsets = tuple[int, int]
 
 
 def score_bridges(pairs: Sequence[Compared]) -> Scores:
@@ -16,23 +20,43 @@ def score_bridges(pairs: Sequence[Compared]) -> Scores:
     for gold, predicted in pairs:
         if gold.bridges is None:
             continue
-        mentions = {mention.id: mention for mention in gold.mentions or ()}
-        entity_at = {mention.offsets: mention.entity_key for mention in mentions.values()}
-        # For each anaphor, its antecedent entities and the kinds of each bridge.
-        answers: dict[tuple[int, int], dict[str | None, list[str]]] = defaultdict(dict)
-        for bridge in gold.bridges:
-            entity = mentions[bridge.antecedent].entity_key
-            answers[mentions[bridge.anaphor].offsets][entity] = bridge.kinds
-        offsets = {mention.id: mention.offsets for mention in predicted.mentions or ()}
-        found = {offsets[bridge.anaphor]: bridge for bridge in predicted.bridges or ()}
-        right = 0
-        for anaphor, bridge in found.items():
-            gold_kinds = answers.get(anaphor, {}).get(entity_at.get(offsets[bridge.antecedent]))
-            right += gold_kinds is not None
-            if gold_kinds:
-                kinds.append(any(kind in gold_kinds for kind in bridge.kinds[:1]))
-        anaphors.add_sets(predicted=found.keys(), gold=answers.keys())
-        links.add(predicted=len(found), gold=len(answers), right=right)
+        answers, found = _answers(gold), list(_outcomes(gold, predicted))
+        right = [(bridge, x) for _, bridge, x in found if x is not None]
+        kinds += [any(kind in x for kind in bridge.kinds[:1]) for bridge, x in right if x]
+        anaphors.add_sets(predicted={anaphor for anaphor, _, _ in found}, gold=answers.keys())
+        links.add(predicted=len(found), gold=len(answers), right=len(right))
     return (
         anaphors.scores("anaphors") | links.scores("bridges") | {"bridges_kind_acc": share(kinds)}
     )
+
+
+def judge_bridges(pairs: Sequence[Compared]) -> list[Judged]:
+    return [
+        Judged(bridge.score, kinds is not None)
+        for gold, predicted in pairs
+        if gold.bridges is not None
+        for _, bridge, kinds in _outcomes(gold, predicted)
+        if bridge.score is not None
+    ]
+
+
+def _answers(gold: Record) -> dict[_Offsets, dict[str | None, list[str]]]:
+    """For each anaphor, its antecedent entities and the kinds of each bridge."""
+    mentions = {mention.id: mention for mention in gold.mentions or ()}
+    answers: dict[_Offsets, dict[str | None, list[str]]] = defaultdict(dict)
+    for bridge in gold.bridges or ():
+        entity = mentions[bridge.antecedent].entity_key
+        answers[mentions[bridge.anaphor].offsets][entity] = bridge.kinds
+    return answers
+
+
+def _outcomes(
+    gold: Record, predicted: Record
+) -> Iterator[tuple[_Offsets, BridgeRecord, list[str] | None]]:
+    """Each predicted anaphor, its bridge, and the gold's kinds if the bridge is right."""
+    answers = _answers(gold)
+    entity_at = {mention.offsets: mention.entity_key for mention in gold.mentions or ()}
+    offsets = {mention.id: mention.offsets for mention in predicted.mentions or ()}
+    for anaphor, bridge in {offsets[x.anaphor]: x for x in predicted.bridges or ()}.items():
+        entity = entity_at.get(offsets[bridge.antecedent])
+        yield anaphor, bridge, answers.get(anaphor, {}).get(entity)

@@ -34,7 +34,20 @@ class Counts:
         precision = self.right_predicted / max(self.predicted, 1)
         recall = self.found_gold / max(self.gold, 1)
         f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
-        return {f"{name}_p": precision, f"{name}_r": recall, f"{name}_f": f1}
+        parts = {"p": precision, "r": recall, "f": f1}
+        return {f"{name}_{part}": Counted.of(value, self) for part, value in parts.items()}
+
+
+class Counted(float):
+    """A score that keeps the counts behind it, so that documents can be pooled afresh."""
+
+    counts: Counts
+
+    @classmethod
+    def of(cls, value: float, counts: Counts) -> "Counted":
+        score = cls(value)
+        score.counts = counts
+        return score
 
 
 def share(outcomes: list[bool]) -> float | None:

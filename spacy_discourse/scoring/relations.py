@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..annotations.record import DCT, Record
 from ..temporal.schemes import VAGUE, Scheme, get_scheme, translate
+from .calibration import Judged
 from .counts import Compared, Counts, Scores, share
 
 # A span's offsets, or DCT.
@@ -48,3 +49,24 @@ def score_tlinks(pairs: Sequence[Compared], schemes: Collection[str] | None = No
                 right=is_right and answer != VAGUE,
             )
     return counts.scores("tlinks") | {"tlinks_acc": share(outcomes)}
+
+
+def judge_tlinks(pairs: Sequence[Compared]) -> list[Judged]:
+    """Each scored link, once for each label that its pair has in a scheme with VAGUE.
+
+    Sparse links were labelled only where they were obvious, and would flatter the scores.
+    """
+    judged = []
+    for gold, predicted in pairs:
+        found = {}
+        for ((a, b), relation, own), link in zip(
+            links_of(predicted), predicted.tlinks or (), strict=True
+        ):
+            if link.score is not None:
+                found[a, b] = relation, own, link.score
+                found[b, a] = own.inverse[relation], own, link.score
+        for pair, relation, scheme in links_of(gold):
+            if pair in found and scheme.has_vague and not scheme.is_exhaustive:
+                answer, own, score = found[pair]
+                judged.append(Judged(score, answer in translate(relation, scheme, own)))
+    return judged
