@@ -68,6 +68,10 @@ def test_a_saved_pipeline_carries_its_index(nlp, facts, tmp_path):
     # As n_process sends it to a worker.
     for copy in (pipe, pickle.loads(pickle.dumps(pipe))):
         assert copy(nlp(HOUSE))._.bridges[0].evidence == ROOF
+    Index.build(["Roofs cover houses."]).save(tmp_path / "other")
+    overrides = {f"components.{FACTORY}.index": str(tmp_path / "other")}
+    pipe = spacy.load(tmp_path / "pipeline", config=overrides).get_pipe(FACTORY)
+    assert pipe(nlp(HOUSE))._.bridges[0].evidence == ("Roofs cover houses.",)
 
 
 def test_what_it_lacks_is_named(nlp, explain):

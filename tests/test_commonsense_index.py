@@ -30,6 +30,33 @@ def test_triples_become_sentences(tmp_path):
     assert list(read_sentences(path)) == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "relation\thead\ttail\nLivesIn\tant\thill\nIsA\tcat\tpet\nIsA\tcat\tdog\t0",
+        "ant\tLivesIn\thill\ncat\tIsA\tpet",
+    ],
+)
+def test_triples_are_known_by_any_of_their_opening_lines(tmp_path, text):
+    (tmp_path / "triples.tsv").write_text(text)
+    found = list(read_sentences(tmp_path / "triples.tsv"))
+    assert found == ["ant lives in hill", "cat is a kind of pet"]
+
+
+def test_a_folder_reads_as_its_files_would(tmp_path):
+    (tmp_path / "a.txt").write_text("# mine\nice is cold\nfire is hot")
+    (tmp_path / "b.txt").write_text("PartOf\troof\thouse")
+    (tmp_path / "c.png").write_bytes(b"\x89PNG")
+    with pytest.warns(UserWarning, match="c.png"):
+        found = list(read_sentences(tmp_path))
+    assert found == ["ice is cold", "fire is hot", "roof is part of house"]
+
+
+def test_a_pipe_is_read_whole():
+    with subprocess.Popen(["seq", "5000"], stdout=subprocess.PIPE) as process:
+        assert len(list(read_sentences(f"/dev/fd/{process.stdout.fileno()}"))) == 5000
+
+
 def test_the_dump_gives_its_english_in_the_contributors_words(tmp_path):
     lines = [
         assertion("PartOf", "/c/en/roof", "/c/en/house", surfaceText="*[[a roof]] tops [[a hut]]"),
@@ -62,7 +89,9 @@ def test_visual_genome_reads_as_it_is_published(tmp_path, name):
 
 def test_a_table_gives_its_column_and_a_paragraph_its_sentences(tmp_path):
     path = tmp_path / "facts.csv"
-    path.write_text(f'id,fact\n1,"Pumps, when cold, stall."\n2,{"Valves leak when old. " * 12}\n')
+    path.write_text(
+        f'date,fact\nn/a,"Pumps, when cold, stall."\n2,{"Valves leak when old. " * 12}\n'
+    )
     found = list(read_sentences(path, text_field="fact"))
     assert found == ["Pumps, when cold, stall.", *["Valves leak when old."] * 12]
 
@@ -88,6 +117,9 @@ def test_duplicates_and_fragments_are_dropped():
     lines = ["A dog chases the ball.", "dog  chases a BALL", "a blue blanket", "...", "Ice is cold"]
     found = {hit.text for hit in Index.build(lines).search("things")}
     assert found == {"A dog chases the ball.", "Ice is cold"}
+    assert len(Index.build(["Store it at -20 C", "Store it at 20 C", "Half of the pair \ud83d"])) == 3
+    with pytest.raises(DiscourseError, match="Sentence 2 is nan"):
+        Index.build(["Ice is cold", float("nan")])
     with pytest.raises(DiscourseError, match="Nothing to index"):
         Index.build(["a mug"])
     with pytest.raises(DiscourseError, match="read_sentences"):

@@ -60,6 +60,8 @@ def annotate(
     kind = kind or SUFFIXES.get(output.suffix.lower() if output else ".txt")
     if kind is None:
         raise DiscourseError(f"The suffix of {output} names no format. Give --format.")
+    if evidence and kind not in (Format.table, Format.jsonl, Format.html):
+        raise DiscourseError(f"{kind} has no place for --evidence. Write a table, JSONL or HTML.")
     fields = Fields(text_field, date_field, id_field)
     default_date = None if dct is None else read_date(dct, day_first)
     anchors = read_anchors(dict(map(_name_and_date, anchor or ())), day_first)

@@ -78,9 +78,11 @@ def evaluate(
         raise DiscourseError(f"{questions} has no question of the type {kind!r}.")
     quotes = Quotes(story.text for story in read_stories(seen)) if seen else None
     plain = Reader.load(reader, backbone=backbone)
+    folders = indexes or []
+    names = [x.name if [y.name for y in folders].count(x.name) == 1 else str(x) for x in folders]
     retrieving = {
-        f"{path.name}, {strategy}": Reader(plain._scorer, index, strategy)
-        for path, index in [(path, Index.load(path)) for path in indexes or ()]
+        f"{name}, {strategy}": Reader(plain._scorer, index, strategy)
+        for name, index in zip(names, map(Index.load, folders), strict=True)
         for strategy in STRATEGIES
     }
     found = outcomes(plain, stories, "No retrieval")

@@ -1,5 +1,6 @@
 """Attaches to each bridge the lines of an index that speak of both its ends."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,7 +16,10 @@ from ..annotations.heads import semantic_head
 from ..annotations.links import get_bridges, set_bridges
 from ..errors import DiscourseError
 from ..pipeline.requirements import LEMMAS, PARTS_OF_SPEECH, TREES, Requirement, require
-from ._index import SETTINGS, Index
+from ._folders import read_settings
+from ._index import Index
+
+FORMAT_VERSION = 1
 
 _BRIDGES = Requirement(
     "doc._.bridges", "bridging_resolver", lambda doc: store.read(doc, "bridges") is not None
@@ -33,7 +37,9 @@ class BridgeEvidence(Pipe):
                 f"{name} needs an index. Build one with `python -m spacy_discourse commonsense "
                 'index`, and give config={"index": FOLDER}.'
             )
-        self.name = name
+        if lines < 1:
+            raise DiscourseError(f"{name}.lines is 1 or more, not {lines}.")
+        self.name, self._setting = name, index
         self.threshold, self.lines = threshold, lines
         self._folder, self._embedder = Path(index).absolute(), embedder
 
@@ -67,11 +73,14 @@ class BridgeEvidence(Pipe):
         return tuple(relevant[: self.lines])
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        self._index.save(path)
+        self._index.save(Path(path) / "index")
+        saved = {"version": FORMAT_VERSION, "index": self._setting}
+        (Path(path) / "cfg").write_text(json.dumps(saved), encoding="utf-8")
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "BridgeEvidence":
-        if (Path(path) / SETTINGS).exists():
-            self._folder = Path(path).absolute()
+        """The saved copy serves, unless the config now names another index."""
+        if read_settings(Path(path) / "cfg", FORMAT_VERSION, index=str)["index"] == self._setting:
+            self._folder = Path(path).absolute() / "index"
             self.__dict__.pop("_index", None)
         return self
 

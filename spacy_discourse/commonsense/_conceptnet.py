@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable
 
-from ..knowledge.lines import parse_lines
-from ..knowledge.triples import Triple, parse_conceptnet
+from ..knowledge.triples import Triple, is_conceptnet_line, parse_conceptnet
 
 _PHRASES = {
     "Antonym": "is the opposite of",
@@ -57,13 +55,23 @@ _ABOUT_WORDS = ("DerivedFrom", "Etymologically", "FormOf")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
-def conceptnet_sentences(path: Path) -> Iterator[str]:
-    return parse_lines(path, _sentence)
+def relation_column(lines: Iterable[str]) -> int | None:
+    """Where some of these lines have one of ConceptNet's relations, if they hold triples."""
+    rows = [line.split("\t") for line in lines if line.count("\t") >= 2]
+    return next((i for i in (0, 1) if any(is_conceptnet_line(row[i]) for row in rows)), None)
 
 
-def _sentence(line: str) -> str | None:
+def triple_sentence(line: str, column: int) -> str | None:
+    """None for a header, and for what is false or says nothing of the world."""
+    cells = line.split("\t")
+    if {cell.strip().lower() for cell in cells[:3]} == {"head", "relation", "tail"}:
+        return None
+    if column:
+        line = "\t".join([*cells[1::-1], *cells[2:]])
     triple = parse_conceptnet(line)
-    if triple is None or triple.relation.startswith(_ABOUT_WORDS) or triple.head == triple.tail:
+    if triple is None or not triple.weight or triple.head == triple.tail:
+        return None
+    if triple.relation.startswith(_ABOUT_WORDS):
         return None
     return _as_written(line) or _from_template(triple)
 

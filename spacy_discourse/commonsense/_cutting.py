@@ -17,7 +17,7 @@ _NEIGHBOUR_SHARE = 0.3
 
 
 def cut_passage(passage: str, queries: Sequence[str], room: int, count: Count, embed: Embed) -> str:
-    parts = [part for x in split_sentences(passage) for part in textwrap.wrap(x, _LONGEST_PART)]
+    parts = _parts(passage, room, count)
     own = _relevance(parts, queries, embed)
     padded = numpy.pad(own, 1, mode="edge")
     relevance = own + _NEIGHBOUR_SHARE * numpy.maximum(padded[:-2], padded[2:])
@@ -27,11 +27,23 @@ def cut_passage(passage: str, queries: Sequence[str], room: int, count: Count, e
 def cut_lines(
     lines: Sequence[str], queries: Sequence[str], room: int, count: Count, embed: Embed
 ) -> list[str]:
-    return _best(lines, _relevance(lines, queries, embed), room, count)
+    """A line that would fill most of the room competes sentence by sentence."""
+    parts = [
+        x
+        for line in lines
+        for x in (_parts(line, room, count) if 2 * count(line) > room else [line])
+    ]
+    return _best(parts, _relevance(parts, queries, embed), room, count)
 
 
 def first_lines(lines: Sequence[str], room: int, count: Count) -> list[str]:
     return _best(lines, -numpy.arange(len(lines)), room, count)
+
+
+def _parts(text: str, room: int, count: Count) -> list[str]:
+    """Each fits the room, since no character takes over four word pieces."""
+    parts = [part for x in split_sentences(text) for part in textwrap.wrap(x, _LONGEST_PART)]
+    return [x for y in parts for x in (textwrap.wrap(y, room // 5) if count(y) > room else [y])]
 
 
 def _relevance(parts: Sequence[str], queries: Sequence[str], embed: Embed) -> numpy.ndarray:

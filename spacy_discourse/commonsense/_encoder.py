@@ -13,23 +13,27 @@ from typing import Any
 import safetensors.torch
 import torch
 from safetensors import SafetensorError
+from spacy.util import minibatch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import BackboneError, FormatError
 from ..formats.text import read_bytes
-from ..models.backbone import Backbone, fingerprint, load_pretrained
+from ..models.backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
 from ._folders import read_settings, replacing
 from ._scoring import Asked, pieces_of
 
 FORMAT_VERSION = 1
 SETTINGS, _WEIGHTS = FILES = ("reader.json", "weights.safetensors")
+_CHOICES_AT_ONCE = 64
 
 
 class EncoderScorer(nn.Module):
     def __init__(self, backbone: str | Path, *, frozen_layers: int, rank: int) -> None:
         super().__init__()
         self.tokenizer, encoder = load_pretrained(backbone, "give that as `backbone`")
+        if encoder.config.model_type not in BERT_LAYERS:
+            raise BackboneError(f"'{backbone}' is not laid out like BERT or RoBERTa.")
         self.settings = {
             "version": FORMAT_VERSION,
             "backbone": str(Path(backbone).resolve() if Path(backbone).is_dir() else backbone),
@@ -80,11 +84,13 @@ class EncoderScorer(nn.Module):
         start, end = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         choices = [choice for asked in questions for choice in self._choices(asked)]
         read = [start, *pieces_of(self.tokenizer, passage), end]
-        encoded = self._encode(read, [pieces for pieces, _ in choices])
-        pooled = [
-            torch.cat([rows[0], rows[-length:].mean(dim=0)])
-            for rows, (_, length) in zip(encoded, choices, strict=True)
-        ]
+        pooled = []
+        for batch in minibatch(choices, _CHOICES_AT_ONCE):
+            encoded = self._encode(read, [pieces for pieces, _ in batch])
+            pooled += [
+                torch.cat([rows[0], rows[-length:].mean(dim=0)])
+                for rows, (_, length) in zip(encoded, batch, strict=True)
+            ]
         logits = self.head(torch.stack(pooled))[:, 0]
         return list(logits.split([len(asked.choices) for asked in questions]))
 

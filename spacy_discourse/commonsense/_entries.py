@@ -1,13 +1,15 @@
 """The sentences of an index: which are kept, and how millions of them are held."""
 
 import random
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy
 
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
+from ..errors import DiscourseError
+
+# Signs stay, since "-20" is not "20", nor "C++" "C#".
+_PUNCTUATION = ".,;:!?\"'‘’“”()"
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -22,10 +24,13 @@ def sift(sentences: Iterable[str], min_words: int) -> Sifted:
     kept: list[str] = []
     seen: set[str] = set()
     duplicates = fragments = 0
-    for sentence in sentences:
-        words = [x for x in _WORD.findall(sentence.casefold()) if x not in _ARTICLES]
+    for number, sentence in enumerate(sentences, start=1):
+        if not isinstance(sentence, str):
+            raise DiscourseError(f"Sentence {number} is {sentence!r}, and not a text.")
+        words = [x.strip(_PUNCTUATION) for x in sentence.casefold().split()]
+        words = [x for x in words if x and x not in _ARTICLES]
         key = " ".join(words)
-        if len(words) < max(min_words, 1):
+        if sum(any(map(str.isalnum, x)) for x in words) < max(min_words, 1):
             fragments += 1
         elif key in seen:
             duplicates += 1

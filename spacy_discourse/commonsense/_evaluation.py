@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(reader: Reader, stories: Sequence[Story], label: str = "") -> list[Outcome]:
+    reader._check((x.text, x.choices) for story in stories for x in story.questions)
     found = []
     for story in tqdm(stories, label, unit="passage", delay=5, leave=False):
         answers = reader._answer_all(story.text, [(x.text, x.choices) for x in story.questions])

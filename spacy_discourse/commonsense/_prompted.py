@@ -1,7 +1,7 @@
 """An instruction-tuned model such as Flan-T5, which scores a choice by its likelihood."""
 
 from collections.abc import Sequence
-from itertools import chain
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -43,13 +43,16 @@ class PromptedScorer:
 
     def _likelihoods(self, passage: str, asked: Asked) -> Tensor:
         # Sorted, since the model would otherwise favour a choice for its place.
-        evidence = " ".join(sorted(set(chain(*asked.lines))))
         options = " - ".join(sorted(asked.choices))
-        prompt = f"{evidence} {passage} Question: {asked.question} OPTIONS: - {options} Answer:"
-        encoded = self._model.get_encoder()(input_ids=self._ids(prompt))
+        prompt = f"{passage} Question: {asked.question} OPTIONS: - {options} Answer:"
+
+        @lru_cache(maxsize=1)
+        def encoded(evidence: str) -> Any:
+            return self._model.get_encoder()(input_ids=self._ids(f"{evidence} {prompt}"))
+
         totals = []
-        for labels in map(self._ids, asked.choices):
-            mean_loss = self._model(encoder_outputs=encoded, labels=labels).loss
+        for labels, lines in zip(map(self._ids, asked.choices), asked.lines, strict=True):
+            mean_loss = self._model(encoder_outputs=encoded(" ".join(lines)), labels=labels).loss
             totals.append(-mean_loss * labels.numel())
         return torch.stack(totals)
 

@@ -1,9 +1,10 @@
 """Chooses among the answers to a question about a passage."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy
@@ -91,8 +92,8 @@ class Reader:
         evidence: Iterable[str | Hit] | None = None,
     ) -> Answer:
         """Lines given as `evidence` are read before the passage, in place of retrieved ones."""
-        if isinstance(choices, str):
-            raise DiscourseError("choices is a list of answers, not one string.")
+        if isinstance(choices, str | Mapping):
+            raise DiscourseError("choices is a list of answers, not one string or a mapping.")
         options = list(choices)
         if not options or not all(isinstance(x, str) and x.strip() for x in (question, *options)):
             raise DiscourseError("Give a question and at least one choice, each a text with words.")
@@ -140,6 +141,11 @@ class Reader:
             for question, lines in zip(questions, found, strict=True)
         ]
 
+    def _check(self, questions: Iterable[Question]) -> None:
+        """For before a long run."""
+        for question, choices in questions:
+            self._fitted("", Asked(question, choices, [[]] * len(choices)), [])
+
     def _capped(self, lines: list[str]) -> list[str]:
         return first_lines(lines, _RETRIEVED_PIECES, self._count_line)
 
@@ -147,7 +153,8 @@ class Reader:
         room = self._scorer.room(asked._replace(lines=[[*map(_closed, x)] for x in asked.lines]))
         if room < _LEAST_ROOM:
             raise DiscourseError(
-                "The question and its longest choice leave no room for the passage. Shorten them."
+                f"The question {shorten(asked.question, 60)!r} and its longest choice leave no "
+                "room for the passage. Shorten them."
             )
         queries = [f"{asked.question} {choice}" for choice in asked.choices]
         size = self._count(passage)

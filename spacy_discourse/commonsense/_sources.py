@@ -2,10 +2,12 @@
 
 import codecs
 import gzip
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +15,14 @@ import ijson
 
 from ..errors import FormatError
 from ..formats.raw_texts import read_raw_texts
+from ..formats.text import located
 from ..knowledge.lines import content_lines
-from ..knowledge.triples import is_conceptnet_line
-from ._conceptnet import conceptnet_sentences
+from ._conceptnet import relation_column, triple_sentence
 from ._sentences import split_sentences
 
 _TABLES = (".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".xml")
+_REGIONS = (".json", ".json.gz", ".zip")
+_LINES_TO_JUDGE = 50
 # A longer line is a paragraph, which one vector would blur.
 _LONGEST_ENTRY = 40
 
@@ -35,17 +39,45 @@ def read_sentences(path: Path | str, *, text_field: str = "text") -> Iterator[st
 
 def _texts(path: Path, text_field: str) -> Iterator[str]:
     name = path.name.lower()
-    if name.endswith((".json", ".json.gz", ".zip")):
+    if path.is_dir():
+        return chain.from_iterable(_texts(file, text_field) for file in _files_in(path))
+    if name.endswith(_REGIONS):
         return _region_descriptions(path)
-    if not name.endswith(".parquet") and not path.is_dir():
-        _, first = next(content_lines(path), (0, ""))
-        if is_conceptnet_line(first) and "\t" in first:
-            return conceptnet_sentences(path)
-    if path.is_dir() or name.endswith(_TABLES):
-        return (text for text, _ in read_raw_texts([path], text_field))
+    if name.endswith((".parquet", ".xml")):
+        return _column(path, text_field)
+    # Read once, since a pipe cannot be opened again.
+    lines = content_lines(path)
+    opening = list(islice(lines, _LINES_TO_JUDGE))
+    lines = chain(opening, lines)
+    if (column := relation_column(line for _, line in opening)) is not None:
+        return _statements(path, lines, column)
+    if name.endswith(_TABLES):
+        return _column(path, text_field)
     if name.removesuffix(".gz").endswith(_TABLES):
         raise FormatError(path, None, "a table cannot be read while it is gzipped; unpack it")
-    return (line for _, line in content_lines(path))
+    return (line for _, line in lines)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+        if any(part.startswith(".") for part in file.relative_to(folder).parts):
+            continue
+        if file.suffix.lower() in ("", ".txt", ".text", ".md", ".gz", *_TABLES, *_REGIONS):
+            yield file
+        else:
+            warnings.warn(f"{file}: passed over. Name it to read it as text.", stacklevel=2)
+
+
+def _column(path: Path, text_field: str) -> Iterator[str]:
+    return (text for text, _ in read_raw_texts([path], text_field, dated=False))
+
+
+def _statements(path: Path, lines: Iterator[tuple[int, str]], column: int) -> Iterator[str]:
+    for number, line in lines:
+        with located(path, number):
+            sentence = triple_sentence(line, column)
+        if sentence is not None:
+            yield sentence
 
 
 def _region_descriptions(path: Path) -> Iterator[str]:

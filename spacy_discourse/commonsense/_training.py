@@ -38,12 +38,13 @@ def train_reader(
     indexes: Sequence[Index] = (),
     report: Callable[[Reader], str] | None = None,
 ) -> None:
-    """Saves after every epoch. The learning rate falls to zero, so the last weights are kept."""
+    """The learning rate falls to zero, so the last weights are kept."""
     check_replaceable(output, FILES)
     torch.manual_seed(recipe.seed)
     chance = random.Random(recipe.seed)
     scorer = EncoderScorer(recipe.backbone, frozen_layers=recipe.frozen_layers, rank=recipe.rank)
     plain = Reader(scorer)
+    plain._check((x.text, x.choices) for story in stories for x in story.questions)
     retrieving = [Reader(scorer, index, strategy) for index in indexes for strategy in STRATEGIES]
     parameters = list(scorer.trained().values())
     optimizer = torch.optim.AdamW(parameters, recipe.learn_rate, betas=(0.9, 0.99), fused=True)
@@ -64,9 +65,9 @@ def train_reader(
                 bar.set_postfix_str(f"right {right / asked:.1%}", refresh=False)
                 bar.update()
             scorer.backbone.forget_merged()
-            scorer.save(output)
             if report is not None:
                 bar.write(f"Epoch {epoch}: {report(plain)}")
+    scorer.save(output)
 
 
 def _learn(reader: Reader, story: Story) -> int:

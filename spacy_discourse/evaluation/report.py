@@ -74,8 +74,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
             decoded += [trial.raw for trial in trials]
             undecoded += [trial.without_ilp() for trial in trials]
     if coverage := coverage_table(compared):
-        sections.append(f"## Precision against coverage (all {len(compared)} documents, raw text)")
-        sections.append(coverage)
+        scope = f"Over all {len(compared)} documents, from raw text."
+        sections += ["## Precision against coverage", scope, coverage]
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))

@@ -55,6 +55,8 @@ class SourceReader:
     day_first: bool | None = None
     # For every text. A record's own anchor of the same name wins.
     anchors: Mapping[str, date] = field(default_factory=dict)
+    # False passes over the records' own dates, readable or not.
+    dated: bool = True
 
     def read(self, paths: Iterable[Path], skip: Path | None = None) -> Iterator[Text | FormatError]:
         """What cannot be read comes as an error in its place, and the rest goes on."""
@@ -111,7 +113,8 @@ class SourceReader:
         _check_size(row.text, name, row.line)
         try:
             (row.text + row.id).encode()
-            dct = read_date(row.date, self.day_first) if row.date.strip() else self.dct
+            has_date = self.dated and row.date.strip()
+            dct = read_date(row.date, self.day_first) if has_date else self.dct
             anchors = self._anchors(row.anchors or {})
         except UnicodeError:
             raise FormatError(name, row.line, "the text holds half of a surrogate pair") from None

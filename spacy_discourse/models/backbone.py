@@ -12,6 +12,8 @@ from torch.nn import functional
 from ..errors import BackboneError
 from .hub import from_hub, load_tokenizer, quietly
 
+# The types of model whose layers are exactly BERT's.
+BERT_LAYERS = ("bert", "roberta", "xlm-roberta", "camembert")
 _ADAPTER_SCALE = 2.0
 _CACHE_BYTES = 4 * 2**30
 _ADVICE = (
@@ -70,7 +72,7 @@ class Backbone(nn.Module):
         self._lower, self._upper = layers[:frozen_layers], layers[frozen_layers:]
         for layer in self._upper:
             if rank:
-                adapt(layer, rank)
+                _adapt(layer, rank)
             else:
                 layer.requires_grad_(True)
         self._trains_embeddings = not (rank or frozen_layers)
@@ -134,12 +136,12 @@ class Backbone(nn.Module):
                 module.merged = None
 
 
-def adapt(module: nn.Module, rank: int) -> None:
+def _adapt(module: nn.Module, rank: int) -> None:
     for name, child in module.named_children():
         if isinstance(child, nn.Linear):
             setattr(module, name, AdaptedLinear(child, rank))
         else:
-            adapt(child, rank)
+            _adapt(child, rank)
 
 
 def load_pretrained(source: str | Path, advice: str = _ADVICE) -> tuple[Any, Any]:

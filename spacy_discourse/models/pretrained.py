@@ -10,13 +10,12 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..errors import BackboneError, DiscourseError
-from .backbone import fingerprint
+from .backbone import BERT_LAYERS, fingerprint
 from .hub import from_hub, load_tokenizer
 from .runtime import Int8Encoder
 from .shim import avoid_forked_threads
 from .windows import make_windows
 
-_BERT_LAYERS = ("bert", "roberta", "xlm-roberta", "camembert")
 # RoBERTa spends two positions on padding, and every model two on the ends of its input.
 _SPARE_POSITIONS = 4
 _WINDOW_PIECES = 300
@@ -99,7 +98,7 @@ class Pretrained:
     def _hidden(self, pieces: Sequence[int]) -> Tensor:
         avoid_forked_threads()
         config, ids = self._encoder.config, self._wrapped(pieces)
-        is_bert = config.hidden_act == "gelu" and config.model_type in _BERT_LAYERS
+        is_bert = config.hidden_act == "gelu" and config.model_type in BERT_LAYERS
         if self.precision == "fp32" or not is_bert:
             return self._encoder(ids).last_hidden_state[0, 1:-1]
         embedded = self._encoder.embeddings(input_ids=ids).numpy()

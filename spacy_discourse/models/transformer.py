@@ -14,12 +14,10 @@ from torch import Tensor
 from transformers.utils.generic import ModelOutput
 
 from ..errors import BackboneError
-from .backbone import Backbone, fingerprint, load_pretrained
+from .backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
 from .runtime import Int8Encoder
 from .shim import ModuleShim, avoid_forked_threads, one_thread
 from .windows import Window, make_windows
-
-_BERT_LAYERS = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
 class BackboneShim(ModuleShim):
@@ -55,7 +53,7 @@ class BackboneShim(ModuleShim):
     def runs_in_int8(self) -> bool:
         """The graph is that of BERT's layers, and runs on a CPU."""
         config = self.module.encoder.config
-        is_bert = config.hidden_act == "gelu" and config.model_type in _BERT_LAYERS
+        is_bert = config.hidden_act == "gelu" and config.model_type in BERT_LAYERS
         return self.precision == "int8" and is_bert and self.module.mean.device.type == "cpu"
 
     def encode(
