@@ -9,6 +9,7 @@ from pathlib import Path
 import spacy
 import torch
 
+from spacy_discourse.evaluation import tables
 from spacy_discourse.formats import read_jsonl
 
 BACKBONE = "FacebookAI/roberta-base"
@@ -58,5 +59,4 @@ def hardware() -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    rule = ["---"] + ["--:"] * (len(header) - 1)
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in [header, rule, *rows])
+    return tables.table(header, ([*map(str, row)] for row in rows))

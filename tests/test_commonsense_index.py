@@ -11,7 +11,7 @@ from conftest import SAMPLE
 from spacy_discourse import BackboneError, DiscourseError, FormatError
 from spacy_discourse.commonsense import Index, read_sentences
 from spacy_discourse.commonsense._retrieval import retrieve
-from spacy_discourse.commonsense._vectors import empty_index
+from spacy_discourse.commonsense._vectors import cosines, empty_index
 
 REGIONS = [
     {"id": 1, "regions": [{"phrase": "towel used for drying off", "x": 3}, {"phrase": "a mug"}]},
@@ -35,6 +35,7 @@ def test_triples_become_sentences(tmp_path):
     [
         "relation\thead\ttail\nLivesIn\tant\thill\nIsA\tcat\tpet\nIsA\tcat\tdog\t0",
         "ant\tLivesIn\thill\ncat\tIsA\tpet",
+        '"LivesIn"\t"ant"\t"hill"\n"IsA"\t"cat"\t"pet"',
     ],
 )
 def test_triples_are_known_by_any_of_their_opening_lines(tmp_path, text):
@@ -117,7 +118,9 @@ def test_duplicates_and_fragments_are_dropped():
     lines = ["A dog chases the ball.", "dog  chases a BALL", "a blue blanket", "...", "Ice is cold"]
     found = {hit.text for hit in Index.build(lines).search("things")}
     assert found == {"A dog chases the ball.", "Ice is cold"}
-    assert len(Index.build(["Store it at -20 C", "Store it at 20 C", "Half of the pair \ud83d"])) == 3
+    assert (
+        len(Index.build(["Store it at -20 C", "Store it at 20 C", "Half of the pair \ud83d"])) == 3
+    )
     with pytest.raises(DiscourseError, match="Sentence 2 is nan"):
         Index.build(["Ice is cold", float("nan")])
     with pytest.raises(DiscourseError, match="Nothing to index"):
@@ -148,6 +151,8 @@ def test_compression_keeps_the_nearest_lines_and_their_vectors():
     index.add(vectors)
     assert index.code_size <= vectors[0].nbytes / 8
     assert (index.search(vectors[:200], 1)[1][:, 0] == numpy.arange(200)).mean() > 0.95
+    scores, rows = index.search(vectors[:1], 20)
+    assert cosines(index, scores[0]) == pytest.approx(vectors[rows[0]] @ vectors[0], abs=0.12)
     assert index.reconstruct_batch([7])[0] @ vectors[7] > 0.8
 
 

@@ -18,6 +18,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", [x for x in PAGES if blocks(x, "python")], ids=lambda x: x.name)
 def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(SAMPLE, tmp_path / "assets" / "sample")
     code = "\n".join(blocks(page, "python"))
     exec(code, {})
     assert capsys.readouterr().out or "assert" in code
@@ -27,7 +28,9 @@ def test_the_commands_run(cli, tmp_path):
     shutil.copytree(SAMPLE, tmp_path / "assets" / "sample")
     shutil.copytree(ROOT / "tests" / "data", tmp_path / "tests" / "data")
     scripts = "".join(script for page in PAGES for script in blocks(page, "sh"))
-    lines = re.findall(r"-m spacy_discourse ((?:annotate|convert|evaluate) .*)", scripts)
+    lines = re.findall(
+        r"-m spacy_discourse ((?:annotate|commonsense|convert|evaluate) .*)", scripts
+    )
     printed = "".join(cli(line).out for line in lines)
     (shown,) = blocks(ROOT / "README.md", "text")
     assert all(line.split("  ")[-1] in printed for line in shown.splitlines())

@@ -60,7 +60,7 @@ class BridgeEvidence(Pipe):
         """Nearness alone would offer "a door is part of a house" for a roof."""
         heads = [semantic_head(anaphor), semantic_head(antecedent)]
         nouns = [(head.lemma_ or head.text).lower() for head in heads]
-        if nouns[0] == nouns[1] or any(head.pos_ in ("PRON", "DET", "NUM") for head in heads):
+        if nouns[0] == nouns[1] or any(head.pos_ not in ("NOUN", "PROPN") for head in heads):
             return ()
         named = [_any_form(noun, head.lower_) for noun, head in zip(nouns, heads, strict=True)]
         relevant = [

@@ -50,6 +50,7 @@ _PHRASES = {
     "Synonym": "means the same as",
     "UsedFor": "is used for",
 }
+_BY_LOWER_CASE = {name.lower(): phrase for name, phrase in _PHRASES.items()}
 # These speak of spelling and history, and not of the world.
 _ABOUT_WORDS = ("DerivedFrom", "Etymologically", "FormOf")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
@@ -57,14 +58,14 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 def relation_column(lines: Iterable[str]) -> int | None:
     """Where some of these lines have one of ConceptNet's relations, if they hold triples."""
-    rows = [line.split("\t") for line in lines if line.count("\t") >= 2]
+    rows = [line.replace('"', "").split("\t") for line in lines if line.count("\t") >= 2]
     return next((i for i in (0, 1) if any(is_conceptnet_line(row[i]) for row in rows)), None)
 
 
 def triple_sentence(line: str, column: int) -> str | None:
     """None for a header, and for what is false or says nothing of the world."""
     cells = line.split("\t")
-    if {cell.strip().lower() for cell in cells[:3]} == {"head", "relation", "tail"}:
+    if {cell.strip('" ').lower() for cell in cells[:3]} == {"head", "relation", "tail"}:
         return None
     if column:
         line = "\t".join([*cells[1::-1], *cells[2:]])
@@ -84,6 +85,6 @@ def _as_written(line: str) -> str | None:
 
 def _from_template(triple: Triple) -> str:
     name = triple.relation.rpartition("/")[2]
-    phrase = _PHRASES.get(name) or _HUMP.sub(" ", name).lower()
+    phrase = _BY_LOWER_CASE.get(name.lower()) or _HUMP.sub(" ", name).lower()
     # Some tails repeat the phrase's last word: "PartOf propeller, of aircraft".
     return f"{triple.head} {phrase} {triple.tail.removeprefix(phrase.split()[-1] + ' ')}"

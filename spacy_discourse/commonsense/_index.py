@@ -15,7 +15,7 @@ from ..formats.text import read_bytes
 from ._embedder import DEFAULT_EMBEDDER, Embedder, load_embedder
 from ._entries import Entries, sift
 from ._folders import read_settings, replacing
-from ._vectors import empty_index, sample_size
+from ._vectors import cosines, empty_index, sample_size
 
 FORMAT_VERSION = 1
 SETTINGS, _SENTENCES, _VECTORS = "index.json", "sentences.txt", "vectors.faiss"
@@ -102,7 +102,7 @@ class Index:
         if k < 1 or not query.strip():
             raise DiscourseError("A search needs a query with words in it, and a k of 1 or more.")
         scores, rows = self._vectors.search(self._embed([query]), min(k, len(self)))
-        found = zip(rows[0], scores[0].clip(-1, 1), strict=True)
+        found = zip(rows[0], cosines(self._vectors, scores[0]), strict=True)
         return [Hit(self._entries[row], float(score)) for row, score in found if row >= 0]
 
     def _nearest(self, queries: numpy.ndarray, k: int) -> list[tuple[list[str], numpy.ndarray]]:

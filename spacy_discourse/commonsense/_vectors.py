@@ -10,7 +10,7 @@ import numpy
 _PER_CENTRE = 39
 _CODE_VALUES = 256
 _DIMENSIONS_PER_BYTE = 4
-_CELLS_SEARCHED = 48
+_CELLS_SEARCHED = 128
 
 
 def sample_size(entries: int) -> int:
@@ -26,12 +26,18 @@ def empty_index(sample: numpy.ndarray, entries: int, *, compressed: bool) -> Any
         # Too few to learn codes from. Half precision needs no learning.
         return faiss.index_factory(width, "SQfp16", faiss.METRIC_INNER_PRODUCT)
     layout = f"IVF{_cells(entries)},PQ{width // _DIMENSIONS_PER_BYTE}np"
-    index: Any = faiss.index_factory(width, layout, faiss.METRIC_INNER_PRODUCT)
+    # On unit vectors distance ranks as the cosine does, and loses less to compression.
+    index: Any = faiss.index_factory(width, layout, faiss.METRIC_L2)
     index.train(sample)
     index.nprobe = _CELLS_SEARCHED
     # Re-ranking reads the vectors back by their row.
     index.make_direct_map()
     return index
+
+
+def cosines(index: Any, scores: numpy.ndarray) -> numpy.ndarray:
+    """From what the index's search returned."""
+    return (1 - scores / 2 if index.metric_type == faiss.METRIC_L2 else scores).clip(-1, 1)
 
 
 def _cells(entries: int) -> int:

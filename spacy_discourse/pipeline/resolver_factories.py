@@ -95,7 +95,7 @@ def make_attention_resolver(
     "discourse_bridge_evidence",
     requires=["token.pos", "token.lemma", "token.dep", "doc._.bridges"],
     assigns=["doc._.bridges"],
-    default_config={"index": None, "threshold": 0.5, "lines": 1, "embedder": None},
+    default_config={"index": None, "threshold": 0.65, "lines": 1, "embedder": None},
 )
 def make_bridge_evidence(
     nlp: Language, name: str, index: str | None, threshold: float, lines: int, embedder: str | None

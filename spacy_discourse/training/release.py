@@ -9,6 +9,8 @@ from typing import Any
 import spacy
 from spacy.cli.package import package
 from spacy.language import Language
+from spacy.pipeline import EditTreeLemmatizer
+from spacy.strings import StringStore
 
 from ..models.backbone import load_pretrained
 from ..models.shim import ModuleShim
@@ -38,6 +40,19 @@ def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
         nlp.config["paths"][path] = None
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
+    needed_strings(nlp).to_disk(output / "vocab" / "strings.json")
+
+
+def needed_strings(nlp: Language) -> StringStore:
+    """What the components know only by hash. The rest are the words of the training texts."""
+    needed = {label for labels in nlp.pipe_labels.values() for label in labels}
+    needed |= {nlp.vocab.strings[key] for key in nlp.vocab.vectors}
+    for _, pipe in nlp.components:
+        if isinstance(pipe, EditTreeLemmatizer):
+            trees = (pipe.trees[i] for i in range(len(pipe.trees)))
+            keys = (tree[side] for tree in trees for side in ("orig", "subst") if side in tree)
+            needed |= {nlp.vocab.strings[key] for key in keys}
+    return StringStore(sorted(x for x in needed if isinstance(x, str)))
 
 
 def _shims(nlp: Language) -> list[ModuleShim]:
