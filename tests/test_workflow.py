@@ -18,6 +18,7 @@ from spacy_discourse import DiscourseError
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.training.assets import check_assets, checksum
 from spacy_discourse.training.prepare import prepare
+from spacy_discourse.training.release import needed_strings
 
 
 def run(*arguments, cwd, **env):
@@ -123,3 +124,12 @@ def test_the_installed_pipeline_has_the_settings_of_the_training_config(nlp):
         fresh.add_pipe(settings.pop("factory"), name=name, config=settings)
         for key, value in fresh.get_pipe_config(name).items():
             assert isinstance(value, dict) or nlp.get_pipe_config(name)[key] == value
+
+
+def test_a_release_keeps_the_strings_that_its_components_need_and_no_words_of_texts(nlp):
+    doc = nlp("Zorblat ran to the wolves.")
+    kept = needed_strings(nlp)
+    assert "Zorblat" not in kept
+    assert all(token.tag_ in kept and token.dep_ in kept for token in doc)
+    # This needs the lemmatizer's rules, from a pipeline that was saved with only such strings.
+    assert doc[1].lemma_ == "run"

@@ -69,7 +69,7 @@ def annotate(
     first_kind = input_format or KINDS.get(inputs[0].suffix.lower(), InputFormat.text)
     is_single = len(inputs) == 1 and first_kind == InputFormat.text and not inputs[0].is_dir()
     statuses = [str(status) for status in include or ()]
-    index = evidence and str(evidence.absolute())
+    index = str(evidence.absolute()) if evidence else None
     worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, not is_single, index)
     if kind == Format.parquet:
         import_module("pyarrow")  # Missing it at the end would waste the run.
