@@ -20,6 +20,7 @@ from torch.nn import functional
 from ..errors import BackboneError, FormatError
 from ..formats.text import read_bytes
 from ..models.backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
+from ..models.hub import lasting_name
 from ._folders import read_settings, replacing
 from ._scoring import Asked, pieces_of
 
@@ -36,7 +37,7 @@ class EncoderScorer(nn.Module):
             raise BackboneError(f"'{backbone}' is not laid out like BERT or RoBERTa.")
         self.settings = {
             "version": FORMAT_VERSION,
-            "backbone": str(Path(backbone).resolve() if Path(backbone).is_dir() else backbone),
+            "backbone": lasting_name(backbone),
             "fingerprint": fingerprint(encoder),
             "frozen_layers": frozen_layers,
             "rank": rank,

@@ -12,13 +12,14 @@ from tqdm import tqdm
 
 from ..errors import BackboneError, DiscourseError, FormatError
 from ..formats.text import read_bytes
+from ..models.hub import lasting_name
 from ._embedder import DEFAULT_EMBEDDER, Embedder, load_embedder
 from ._entries import Entries, sift
 from ._folders import read_settings, replacing
 from ._vectors import cosines, empty_index, sample_size
 
 FORMAT_VERSION = 1
-SETTINGS, _SENTENCES, _VECTORS = "index.json", "sentences.txt", "vectors.faiss"
+SETTINGS, _SENTENCES, _VECTORS = FILES = "index.json", "sentences.txt", "vectors.faiss"
 _AT_ONCE = 4096
 
 
@@ -59,7 +60,7 @@ class Index:
             raise DiscourseError(f"Nothing to index: no sentence has {min_words} words or more.")
         if progress:
             tqdm.write(f"Dropped {duplicates:,} duplicates and {fragments:,} fragments.")
-        embed = load_embedder(_located(embedder))
+        embed = load_embedder(lasting_name(embedder))
         vectors = _embed_all(kept, embed, compressed=compressed, progress=progress)
         return cls(Entries.of(kept), vectors, embed)
 
@@ -73,7 +74,7 @@ class Index:
         if len(entries) != vectors.ntotal:
             cause = f"{len(entries)} lines for {vectors.ntotal} vectors; build the index again"
             raise FormatError(folder / _SENTENCES, None, cause)
-        embed = load_embedder(_located(embedder or settings["embedder"]))
+        embed = load_embedder(lasting_name(embedder or settings["embedder"]))
         if embed.fingerprint != settings["fingerprint"]:
             raise BackboneError(
                 f"'{embed.source}' is not the embedder that built {folder}: its weights differ. "
@@ -112,14 +113,6 @@ class Index:
             ([self._entries[row] for row in rows], self._vectors.reconstruct_batch(rows))
             for rows in (rows[rows >= 0] for rows in found)
         ]
-
-
-FILES = (SETTINGS, _SENTENCES, _VECTORS)
-
-
-def _located(embedder: str | Path) -> str:
-    """A folder's whole path, so that the index opens from any working directory."""
-    return str(Path(embedder).resolve() if Path(embedder).is_dir() else embedder)
 
 
 def _embed_all(

@@ -15,6 +15,7 @@ import ijson
 
 from ..errors import FormatError
 from ..formats.raw_texts import read_raw_texts
+from ..formats.sources import visible_files
 from ..formats.text import located
 from ..knowledge.lines import content_lines
 from ._conceptnet import relation_column, triple_sentence
@@ -59,9 +60,7 @@ def _texts(path: Path, text_field: str) -> Iterator[str]:
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-        if any(part.startswith(".") for part in file.relative_to(folder).parts):
-            continue
+    for file in filter(Path.is_file, visible_files(folder)):
         if file.suffix.lower() in ("", ".txt", ".text", ".md", ".gz", *_TABLES, *_REGIONS):
             yield file
         else:

@@ -57,7 +57,6 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         "Figures are percentages; [evaluation.md](evaluation.md) gives their "
         "conventions and baselines.",
     ]
-    decoded: list[Record] = []
     undecoded: list[Record] = []
     compared: list[Compared] = []
     for file, records in golds.items():
@@ -71,11 +70,11 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         sections.append(table(_HEADER, rows))
         compared += [(trial.gold, trial.raw) for trial in trials]
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
-            decoded += [trial.raw for trial in trials]
             undecoded += [trial.without_ilp() for trial in trials]
     if coverage := coverage_table(compared):
         scope = f"Over all {len(compared)} documents, from raw text."
         sections += ["## Precision against coverage", scope, coverage]
+    decoded = [raw for _, raw in compared] if undecoded else []
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))

@@ -16,8 +16,7 @@ from ..evaluation.figures import consistency
 from ..pipeline.candidates import Pair
 from ..scoring.awareness import score_awareness
 from ..scoring.counts import Compared
-from ..scoring.relations import links_of, score_tlinks
-from ..temporal.schemes import VAGUE, translate
+from ..scoring.relations import score_tlinks, verdicts
 from .fitting import Lesson, Recipe, fit, initialize, make_lessons, make_pipe
 from .lab import Features, Lab
 
@@ -135,7 +134,7 @@ class Task:
             **score_tlinks(compared),
             **(score_awareness(compared) if self.scheme == "timeml" else {}),
             "consistent": consistency([x for _, x in compared]).consistent_documents,
-            "outcomes": [_outcomes(*pair) for pair in compared],
+            "outcomes": [[x.is_right for x in verdicts(*pair)] for pair in compared],
         }
 
 
@@ -145,15 +144,3 @@ def _gold_pairs(gold: Record, doc: Doc) -> Iterator[Pair]:
         source, target = spans[link.source], spans[link.target]
         if source is not None and target is not None:
             yield source, target
-
-
-def _outcomes(gold: Record, predicted: Record) -> list[bool]:
-    """Whether each gold pair has the right label. No link is right for a VAGUE one."""
-    found = {}
-    for (a, b), relation, scheme in links_of(predicted):
-        found[a, b], found[b, a] = (relation, scheme), (scheme.inverse[relation], scheme)
-    outcomes = []
-    for pair, relation, scheme in links_of(gold):
-        answer, own = found.get(pair, (VAGUE, scheme))
-        outcomes.append(answer in translate(relation, scheme, own))
-    return outcomes

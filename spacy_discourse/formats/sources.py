@@ -147,14 +147,20 @@ def reads_from(source: Path, file: Path) -> bool:
     return source.is_file() and source.samefile(file)
 
 
+def visible_files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if not (is_hidden or path.is_dir()):
+            yield path
+
+
 def _files_in(folder: Path, skip: Path | None) -> list[Path]:
     """`skip` is the output, which may be inside the folder."""
     files = []
     if skip and folder.resolve().is_relative_to(skip.resolve()):
         skip = None
-    for path in sorted(folder.rglob("*")):
-        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if is_hidden or path.is_dir() or (skip and path.resolve().is_relative_to(skip.resolve())):
+    for path in visible_files(folder):
+        if skip and path.resolve().is_relative_to(skip.resolve()):
             continue
         if path.suffix.lower() in _IN_FOLDERS:
             files.append(path)

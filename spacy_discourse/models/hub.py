@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import BackboneError
@@ -41,6 +42,11 @@ def quietly(*, keep_bars: bool = False) -> Iterator[None]:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
+
+
+def lasting_name(source: str | Path) -> str:
+    """A hub name, or a folder's whole path, which holds in any working directory."""
+    return str(Path(source).resolve() if Path(source).is_dir() else source)
 
 
 def load_tokenizer(source: str, offline: bool) -> Any:

@@ -8,6 +8,7 @@ from .calibration import Judged
 from .counts import Compared, Counts, Scores, share
 
 _Offsets = tuple[int, int]
+_Answers = dict[_Offsets, dict[str | None, list[str]]]
 
 
 def score_bridges(pairs: Sequence[Compared]) -> Scores:
@@ -20,7 +21,8 @@ def score_bridges(pairs: Sequence[Compared]) -> Scores:
     for gold, predicted in pairs:
         if gold.bridges is None:
             continue
-        answers, found = _answers(gold), list(_outcomes(gold, predicted))
+        answers = _answers(gold)
+        found = list(_outcomes(gold, answers, predicted))
         right = [(bridge, x) for _, bridge, x in found if x is not None]
         kinds += [any(kind in x for kind in bridge.kinds[:1]) for bridge, x in right if x]
         anaphors.add_sets(predicted={anaphor for anaphor, _, _ in found}, gold=answers.keys())
@@ -35,15 +37,15 @@ def judge_bridges(pairs: Sequence[Compared]) -> list[Judged]:
         Judged(bridge.score, kinds is not None)
         for gold, predicted in pairs
         if gold.bridges is not None
-        for _, bridge, kinds in _outcomes(gold, predicted)
+        for _, bridge, kinds in _outcomes(gold, _answers(gold), predicted)
         if bridge.score is not None
     ]
 
 
-def _answers(gold: Record) -> dict[_Offsets, dict[str | None, list[str]]]:
+def _answers(gold: Record) -> _Answers:
     """For each anaphor, its antecedent entities and the kinds of each bridge."""
     mentions = {mention.id: mention for mention in gold.mentions or ()}
-    answers: dict[_Offsets, dict[str | None, list[str]]] = defaultdict(dict)
+    answers: _Answers = defaultdict(dict)
     for bridge in gold.bridges or ():
         entity = mentions[bridge.antecedent].entity_key
         answers[mentions[bridge.anaphor].offsets][entity] = bridge.kinds
@@ -51,10 +53,9 @@ def _answers(gold: Record) -> dict[_Offsets, dict[str | None, list[str]]]:
 
 
 def _outcomes(
-    gold: Record, predicted: Record
+    gold: Record, answers: _Answers, predicted: Record
 ) -> Iterator[tuple[_Offsets, BridgeRecord, list[str] | None]]:
     """Each predicted anaphor, its bridge, and the gold's kinds if the bridge is right."""
-    answers = _answers(gold)
     entity_at = {mention.offsets: mention.entity_key for mention in gold.mentions or ()}
     offsets = {mention.id: mention.offsets for mention in predicted.mentions or ()}
     for anaphor, bridge in {offsets[x.anaphor]: x for x in predicted.bridges or ()}.items():

@@ -18,6 +18,13 @@ class Link(NamedTuple):
     scheme: Scheme
 
 
+class Verdict(NamedTuple):
+    gold: Link
+    answer: str
+    is_right: bool
+    score: float | None
+
+
 def links_of(record: Record, schemes: Collection[str] | None = None) -> Iterator[Link]:
     ends: dict[str, End] = {node.id: node.offsets for node in record.nodes}
     ends[DCT] = DCT
@@ -35,17 +42,11 @@ def score_tlinks(pairs: Sequence[Compared], schemes: Collection[str] | None = No
     """
     counts, outcomes = Counts(), []
     for gold, predicted in pairs:
-        found = {}
-        for (a, b), relation, scheme in links_of(predicted):
-            found[a, b] = (relation, scheme)
-            found[b, a] = (scheme.inverse[relation], scheme)
-        for pair, relation, scheme in links_of(gold, schemes):
-            answer, own = found.get(pair, (VAGUE, scheme))
-            is_right = answer in translate(relation, scheme, own)
+        for link, answer, is_right, _ in verdicts(gold, predicted, schemes):
             outcomes.append(is_right)
             counts.add(
                 predicted=answer != VAGUE,
-                gold=relation != VAGUE,
+                gold=link.relation != VAGUE,
                 right=is_right and answer != VAGUE,
             )
     return counts.scores("tlinks") | {"tlinks_acc": share(outcomes)}
@@ -56,17 +57,21 @@ def judge_tlinks(pairs: Sequence[Compared]) -> list[Judged]:
 
     Sparse links were labelled only where they were obvious, and would flatter the scores.
     """
-    judged = []
-    for gold, predicted in pairs:
-        found = {}
-        for ((a, b), relation, own), link in zip(
-            links_of(predicted), predicted.tlinks or (), strict=True
-        ):
-            if link.score is not None:
-                found[a, b] = relation, own, link.score
-                found[b, a] = own.inverse[relation], own, link.score
-        for pair, relation, scheme in links_of(gold):
-            if pair in found and scheme.has_vague and not scheme.is_exhaustive:
-                answer, own, score = found[pair]
-                judged.append(Judged(score, answer in translate(relation, scheme, own)))
-    return judged
+    return [
+        Judged(score, is_right)
+        for gold, predicted in pairs
+        for link, _, is_right, score in verdicts(gold, predicted)
+        if score is not None and link.scheme.has_vague and not link.scheme.is_exhaustive
+    ]
+
+
+def verdicts(
+    gold: Record, predicted: Record, schemes: Collection[str] | None = None
+) -> Iterator[Verdict]:
+    """One for each gold link. No link is the answer VAGUE."""
+    found = {}
+    for ((a, b), relation, own), x in zip(links_of(predicted), predicted.tlinks or (), strict=True):
+        found[a, b], found[b, a] = (relation, own, x.score), (own.inverse[relation], own, x.score)
+    for link in links_of(gold, schemes):
+        answer, own, score = found.get(link.pair, (VAGUE, link.scheme, None))
+        yield Verdict(link, answer, answer in translate(link.relation, link.scheme, own), score)
