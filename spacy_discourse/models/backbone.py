@@ -1,6 +1,7 @@
 """A pretrained encoder, frozen, with low-rank adapters on its upper layers."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import BackboneError
+from .bf16 import Bf16Layers
 from .hub import from_hub, load_tokenizer, quietly
 
 # The types of model whose layers are exactly BERT's.
@@ -21,6 +23,8 @@ _ADVICE = (
     "or --backbone FOLDER on the command line. Or install the wheel from "
     "`spacy project run package`, which holds it"
 )
+
+_RunLayers = Callable[[Sequence[nn.Module], Tensor], Tensor]
 
 
 class AdaptedLinear(nn.Module):
@@ -45,9 +49,13 @@ class AdaptedLinear(nn.Module):
         return self.base.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if torch.is_grad_enabled():
-            return self.base(inputs) + self.up(_ADAPTER_SCALE * self.down(inputs))
-        return functional.linear(inputs, self.weight, self.bias)
+        if not torch.is_grad_enabled():
+            return functional.linear(inputs, self.weight, self.bias)
+        # One cast and a sum in place: in bfloat16, copies cost as much as the low-rank products.
+        rows = inputs.flatten(0, -2).to(self.base.weight.dtype)
+        up = self.up.weight.T.to(rows.dtype)
+        outputs = self.base(rows).addmm_(self.down(rows), up, alpha=_ADAPTER_SCALE)
+        return outputs.unflatten(0, inputs.shape[:-1])
 
 
 class Backbone(nn.Module):
@@ -81,31 +89,25 @@ class Backbone(nn.Module):
         self.register_buffer("spread", torch.ones(self.width))
         self._cache: dict[tuple[int, ...], Tensor] = {}
         self._cached_bytes = 0
+        self._run_in_bf16 = Bf16Layers(encoder.config)
 
-    def forward(self, pieces: tuple[int, ...]) -> Tensor:
+    def forward(self, pieces: tuple[int, ...], *, in_bf16: bool = False) -> Tensor:
         """Returns (pieces, width)."""
+        run = self._run_in_bf16 if in_bf16 else _run_layers
         if torch.is_grad_enabled() and not self._trains_embeddings:
-            hidden = self._cached_lower(pieces)
+            hidden = self._cached_lower(pieces, run)
         else:
-            hidden = self._encode_lower(pieces)
-        for layer in self._upper:
-            hidden = layer(hidden)
-        return (hidden[0] - self.mean) / self.spread
+            hidden = run(self._lower, self.embed(pieces))
+        return (run(self._upper, hidden)[0] - self.mean) / self.spread
 
     def embed(self, pieces: tuple[int, ...]) -> Tensor:
         return self.encoder.embeddings(input_ids=torch.tensor([pieces], device=self.mean.device))
 
-    def _encode_lower(self, pieces: tuple[int, ...]) -> Tensor:
-        hidden = self.embed(pieces)
-        for layer in self._lower:
-            hidden = layer(hidden)
-        return hidden
-
-    def _cached_lower(self, pieces: tuple[int, ...]) -> Tensor:
+    def _cached_lower(self, pieces: tuple[int, ...], run: _RunLayers) -> Tensor:
         """The frozen layers give the same output in every epoch."""
         hidden = self._cache.get(pieces)
         if hidden is None:
-            hidden = self._encode_lower(pieces).half().cpu()
+            hidden = run(self._lower, self.embed(pieces)).half().cpu()
             if self._cached_bytes < _CACHE_BYTES:
                 self._cache[pieces] = hidden
                 self._cached_bytes += hidden.nbytes
@@ -134,6 +136,12 @@ class Backbone(nn.Module):
         for module in self.modules():
             if isinstance(module, AdaptedLinear):
                 module.merged = None
+
+
+def _run_layers(layers: Sequence[nn.Module], hidden: Tensor) -> Tensor:
+    for layer in layers:
+        hidden = layer(hidden)
+    return hidden
 
 
 def _adapt(module: nn.Module, rank: int) -> None:

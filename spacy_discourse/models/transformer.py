@@ -15,6 +15,7 @@ from transformers.utils.generic import ModelOutput
 
 from ..errors import BackboneError
 from .backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
+from .bf16 import has_native_bf16
 from .runtime import Int8Encoder
 from .shim import ModuleShim, avoid_forked_threads, one_thread
 from .windows import Window, make_windows
@@ -34,7 +35,7 @@ class BackboneShim(ModuleShim):
         self.tokenizer: Any = None
         self._frozen_layers, self._rank = frozen_layers, rank
         self._max_pieces, self._training_pieces = max_pieces, training_pieces
-        self.precision = "fp32"
+        self.precision = self.training_precision = "fp32"
         self._int8: Int8Encoder | None = None
         self._is_as_saved = False
 
@@ -56,12 +57,20 @@ class BackboneShim(ModuleShim):
         is_bert = config.hidden_act == "gelu" and config.model_type in BERT_LAYERS
         return self.precision == "int8" and is_bert and self.module.mean.device.type == "cpu"
 
+    @property
+    def _trains_in_bf16(self) -> bool:
+        is_wanted = self.training_precision == "bf16" or (
+            self.training_precision == "auto" and has_native_bf16()
+        )
+        return is_wanted and self.module.mean.device.type == "cpu"
+
     def encode(
         self, windows: list[Window], *, is_train: bool, is_streamed: bool
     ) -> Iterable[Tensor]:
         """In int8 it returns at once, and the work goes on in other threads."""
         if is_train or not self.runs_in_int8:
-            return [self.module(window.pieces) for window in windows]
+            in_bf16 = is_train and self._trains_in_bf16
+            return [self.module(window.pieces, in_bf16=in_bf16) for window in windows]
         is_first = self._int8 is None
         if self._int8 is None:
             # Weights in training change too often to be worth a file each.

@@ -52,14 +52,19 @@ def make_parser(nlp: Language, name: str, model: Model) -> Callable:
     default_config={
         "model": {"@architectures": "spacy-discourse.AdaptedTransformer.v1"},
         "precision": "fp32",
+        "training_precision": "fp32",
     },
 )
-def make_transformer(nlp: Language, name: str, model: Model, precision: str) -> Callable:
+def make_transformer(
+    nlp: Language, name: str, model: Model, precision: str, training_precision: str
+) -> Callable:
     from .transformer import AdaptedTransformer
 
     transformer = AdaptedTransformer(nlp.vocab, model, name=name)
     if precision != "fp32":
         transformer.precision = precision
+    if training_precision != "fp32":
+        transformer.training_precision = training_precision
     return transformer
 
 

@@ -36,6 +36,18 @@ class AdaptedTransformer(Transformer):
             raise DiscourseError(f"{self.name}'s precision is 'fp32' or 'int8', not {value!r}.")
         self.model.shims[0].precision = value  # type: ignore[attr-defined]
 
+    @property
+    def training_precision(self) -> str:
+        return self.model.shims[0].training_precision  # type: ignore[attr-defined]
+
+    @training_precision.setter
+    def training_precision(self, value: str) -> None:
+        if value not in ("fp32", "bf16", "auto"):
+            raise DiscourseError(
+                f"{self.name}'s training_precision is 'fp32', 'bf16' or 'auto', not {value!r}."
+            )
+        self.model.shims[0].training_precision = value  # type: ignore[attr-defined]
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """In int8, one batch is encoded while the components after this one work on the last."""
         shim: Any = self.model.shims[0]
