@@ -38,6 +38,9 @@ assets:
   - dest: "assets/downloads/wordnet.zip"
     url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet.zip"
     description: "WordNet 3.0, as NLTK publishes it"
+  - dest: "assets/downloads/tne.zip"
+    url: "https://codeload.github.com/yanaiela/TNE/zip/cf4a605366c29c39270b972c90421e3aeecf425e"
+    description: "TNE"
   # `spacy project assets --extra` fetches these too. `train` needs none of them.
   - dest: "assets/downloads/e3c.zip"
     url: "https://codeload.github.com/hltfbk/E3C-Corpus/zip/8196181eacd5d65828d324dcc63970c503aff5e9"
@@ -77,24 +80,32 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, embed, train-syntax, train-discourse, assemble]
+  train: [check-assets, prepare, prepare-primer, embed, train-syntax, train-discourse, assemble]
   small: [distil, train-small, assemble-small, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, embed, train-syntax, train-discourse, assemble, evaluate, package]
+  all: [check-assets, prepare, prepare-primer, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 commands:
   - name: check-assets
     help: "Unpack the downloads and check every file against the manifest"
     script:
       - &check "python -m spacy_discourse check-assets '${vars.assets}'"
+      - "python -m spacy_discourse check-assets '${vars.assets}' --group silver"
 
   - name: prepare
     help: "Convert the corpora to JSONL, and split them"
     script:
-      - &prepare "python -m spacy_discourse prepare '${vars.output}/corpus' --assets '${vars.assets}' --labels '${vars.labels}'"
+      - &prepare >-
+        python -m spacy_discourse prepare '${vars.output}/corpus' --assets '${vars.assets}'
+        --labels '${vars.labels}' --model-labels assets/model-labels
+
+  - name: prepare-primer
+    help: "Make the rougher labels that are read once, from TNE and the silver newswire"
+    script:
+      - "python -m spacy_discourse prepare-primer '${vars.output}/corpus' '${vars.assets}'"
 
   - name: embed
     help: "Embed WordNet by random walks"
@@ -118,12 +129,14 @@ commands:
     script:
       - >-
         python -m spacy_discourse train configs/discourse.cfg '${vars.output}/discourse'
-        --paths.train '${vars.output}/corpus/train' --paths.dev '${vars.output}/corpus/dev'
+        --paths.primer '${vars.output}/corpus/primer'
+        --paths.train '${vars.output}/corpus/extended' --paths.dev '${vars.output}/corpus/dev'
         --paths.syntax '${vars.output}/syntax' --paths.table '${vars.output}/wordnet.npz'
         --gpu-id ${vars.gpu_id}
     deps:
       - "configs/discourse.cfg"
-      - "${vars.output}/corpus/train"
+      - "${vars.output}/corpus/primer"
+      - "${vars.output}/corpus/extended"
       - "${vars.output}/syntax"
       - "${vars.output}/wordnet.npz"
     outputs: ["${vars.output}/discourse"]
@@ -145,8 +158,8 @@ commands:
   - name: distil
     help: "Have the trained pipeline label the layers that each training text lacks"
     script:
-      - "python -m spacy_discourse distil '${vars.pipeline}' '${vars.output}/corpus/train' '${vars.output}/distilled'"
-    deps: ["${vars.output}/corpus/train", "${vars.pipeline}/transformer"]
+      - "python -m spacy_discourse distil '${vars.pipeline}' '${vars.output}/corpus/extended' '${vars.output}/distilled'"
+    deps: ["${vars.output}/corpus/extended", "${vars.pipeline}/transformer"]
     outputs: ["${vars.output}/distilled"]
 
   - name: train-small

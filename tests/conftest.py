@@ -15,6 +15,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
+MODEL_LABELS = ROOT / "assets" / "model-labels"
 HOUSE = "Ana bought a house on Friday after she sold her flat. The roof leaked."
 
 

@@ -5,6 +5,7 @@ import shutil
 import pytest
 import spacy
 import srsly
+import torch
 from conftest import HOUSE, ROOT, SAMPLE, summary
 from spacy.training import Example
 
@@ -117,6 +118,53 @@ def test_a_missing_layer_teaches_nothing_and_the_rest_reach_the_transformer(
         nlp.update([example], exclude=SYNTAX, annotates=ANNOTATORS)
     changed = {name for name, old in before.items() if weights(nlp, name) != old}
     assert changed == {"transformer", *taught}
+
+
+def test_partial_layers_teach_antecedents_but_not_what_to_find(trained):
+    nlp = spacy.load(trained[0])
+    layers = RECORDS[0].model_dump(include={"text", "mentions", "bridges"})
+    example = make_example(nlp, Record(**layers, partial=["mentions", "bridges"]))
+    losses = nlp.update([example], sgd=False, exclude=SYNTAX, annotates=ANNOTATORS)
+    assert losses["mention_detector"] == 0
+    resolver = nlp.get_pipe("bridging_resolver").model.shims[0].module
+    assert resolver.pair_scores.weight.grad[0].any()
+    assert all(x.grad is None or not x.grad.any() for x in resolver.recognize.parameters())
+
+
+def test_the_primer_is_read_once_and_first(make_config, tmp_path, monkeypatch):
+    primer = read_jsonl(SAMPLE / "messages.jsonl")[:2]
+    write_jsonl(tmp_path / "primer.jsonl", primer)
+    config = make_config(2)
+    config["paths"]["primer"] = str(tmp_path / "primer.jsonl")
+    read, update = [], spacy.Language.update
+
+    def noting(nlp, batch, **settings):
+        read.extend(example.text for example in batch)
+        return update(nlp, batch, **settings)
+
+    monkeypatch.setattr(spacy.Language, "update", noting)
+    loop.train(config, tmp_path / "pipeline")
+    assert sorted(read[:2]) == sorted(record.text for record in primer)
+    assert sorted(read[2:]) == sorted(2 * [record.text for record in RECORDS])
+
+
+def test_bf16_gives_nearly_the_gradients_of_fp32(trained):
+    found = []
+    for precision in ("fp32", "bf16"):
+        config = {"components.transformer.training_precision": precision}
+        transformer = spacy.load(trained[0], config=config).get_pipe("transformer")
+        batch, backprop = transformer.model.begin_update([spacy.blank("en")(HOUSE)])
+        (hidden,) = batch.tensors
+        backprop(batch)
+        weights = transformer.model.shims[0].module.parameters()
+        found.append((hidden, torch.cat([x.grad.flatten() for x in weights if x.requires_grad])))
+    for exact, rounded in zip(*found, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.05 * exact.norm()
+
+
+def test_an_unknown_training_precision_is_refused():
+    with pytest.raises(DiscourseError, match="'fp32', 'bf16' or 'auto', not 'half'"):
+        spacy.blank("en").add_pipe("discourse_transformer", config={"training_precision": "half"})
 
 
 def test_the_transformer_learns_when_its_last_listener_is_excluded(trained):

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from conftest import HOUSE, ROOT, SAMPLE
+from conftest import HOUSE, MODEL_LABELS, ROOT, SAMPLE
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.formats import read_jsonl
@@ -88,10 +88,22 @@ def test_preparing_again_leaves_nothing_from_before(tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
-    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 795
+    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 798
     extras = ["clinical", "aspect", "silver", "knowledge", "commonsense"]
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2562
-    corpus = {path: read_jsonl(path) for path in prepare(tmp_path, assets=assets, labels=[SAMPLE])}
+    paths = prepare(tmp_path, assets=assets, labels=[SAMPLE], model_labels=MODEL_LABELS)
+    corpus = {path: read_jsonl(path) for path in paths}
+    extended = {x.id: x for path in tmp_path.glob("extended/*") for x in corpus.pop(path)}
+    for record in (x for path in tmp_path.glob("train/*") for x in corpus[path]):
+        labelled = {name: value for name, value in record if value is not None}
+        assert labelled.items() <= dict(extended[record.id]).items()
+    assert extended["GUM_bio_galois"].tlinks and extended["APW19980807.0261"].bridges
+    held_out = {x.id for path in corpus if path.parent.name != "train" for x in corpus[path]}
+    assert held_out.isdisjoint(extended)
+    for split in ("dev", "test"):
+        of_gum = {x.id for x in corpus.pop(tmp_path / split / "genres.jsonl") if "GUM" in x.id}
+        assert len(of_gum) == 6
+        assert of_gum < {x.id for x in corpus[tmp_path / split / "gum.jsonl"]}
     ids = [record.id for records in corpus.values() for record in records]
     assert len(ids) == len(set(ids))
     platinum = corpus[tmp_path / "test" / "platinum.jsonl"]

@@ -122,6 +122,8 @@ class Record(_Strict):
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
     timeline: list[RowRecord] | None = None
+    # Layers that list only some of their items. They teach antecedents, but not what to find.
+    partial: list[Literal["mentions", "bridges"]] | None = None
 
     @property
     def nodes(self) -> list[SpanRecord]:

@@ -26,13 +26,28 @@ def prepare(
     labels: Annotated[
         list[Path] | None, Option(help="A JSONL or CoNLL-U file, or a folder of JSONL.")
     ] = None,
+    model_labels: Annotated[
+        Path | None, Option(help="A folder like assets/model-labels, for an extended training set.")
+    ] = None,
 ) -> None:
     """Write train, dev and test folders of JSONL."""
     from ..training.prepare import prepare
 
     if assets is None and not labels:
         raise typer.BadParameter("give --assets, --labels or both")
-    for path, count in prepare(output, assets=assets, labels=labels or []).items():
+    counts = prepare(output, assets=assets, labels=labels or [], model_labels=model_labels)
+    for path, count in counts.items():
+        print(f"{path}: {count} documents")
+
+
+def prepare_primer(
+    corpus: Annotated[Path, Argument(help="A folder that `prepare` wrote.")],
+    assets: Annotated[Path, Argument(help="The folder of public corpora.")],
+) -> None:
+    """Add a folder of rougher labels, from TNE and the silver newswire, to be read once."""
+    from ..training.primer import prepare_primer
+
+    for path, count in prepare_primer(corpus, assets).items():
         print(f"{path}: {count} documents")
 
 

@@ -24,6 +24,7 @@ from .tables import percent, table
 _TITLES = {
     "dense": "TimeBank-Dense's documents",
     "e3c": "E3C",
+    "genres": "Stories, biographies and mail, model-labelled",
     "gum": "GUM and GUMBridge",
     "newswire": "TimeBank and AQUAINT",
     "own": "Your corpus",

@@ -128,7 +128,9 @@ class Lab:
     def _encoder(self) -> Encoder:
         def sample() -> list[Doc]:
             files = sorted((self.corpus / "dev").glob("*.jsonl"))
-            records = [x for file in files for x in self.records("dev", file.stem)]
+            # The comparisons make no use of the model-labelled genres.
+            names = [file.stem for file in files if file.stem != "genres"]
+            records = [x for name in names for x in self.records("dev", name)]
             return [self._parser(x.text) for x in records[:: len(records) // 10 + 1]]
 
         folder = self.work / "features" / digest(self.syntax + self.backbone)

@@ -13,6 +13,7 @@ from .mmax import read_mmax
 from .pair_tables import add_tddiscourse, add_timebank_dense
 from .timeml import read_timeml
 from .timeml_writer import write_timeml
+from .tne import read_tne
 from .webanno import read_webanno
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "read_jsonl",
     "read_mmax",
     "read_timeml",
+    "read_tne",
     "read_webanno",
     "write_anafora",
     "write_jsonl",

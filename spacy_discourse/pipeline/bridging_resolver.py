@@ -99,8 +99,9 @@ class BridgingResolver(HeadPipe):
         candidate_entities = numpy.where(candidates < 0, -1, entities[candidates])
         same = candidate_entities == entities[:, None]
         is_new = ~same.any(axis=1, keepdims=True)
+        has_every_anaphor = gold.bridges is not None and "bridges" not in (gold.partial or ())
         answers = {
-            "anaphor": numpy.full(len(mentions), UNKNOWN if gold.bridges is None else 0),
+            "anaphor": numpy.full(len(mentions), 0 if has_every_anaphor else UNKNOWN),
             "antecedent": numpy.zeros(candidates.shape, bool),
             "kind": numpy.zeros((*candidates.shape, len(self.cfg["kinds"])), bool),
             "coreference": numpy.hstack([is_new, same]) & _has_entities(mentions),
@@ -111,7 +112,7 @@ class BridgingResolver(HeadPipe):
             if bridge.anaphor in rows and bridge.antecedent in rows:
                 row = rows[bridge.anaphor]
                 right = candidate_entities[row] == entities[rows[bridge.antecedent]]
-                answers["anaphor"][row] = 1
+                answers["anaphor"][row] = 1 if has_every_anaphor else UNKNOWN
                 answers["antecedent"][row] |= right
                 # The first kind listed is the main one.
                 for kind in bridge.kinds[:1]:

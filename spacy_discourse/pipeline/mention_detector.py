@@ -51,7 +51,7 @@ class MentionDetector(HeadPipe):
         return inputs, words[spans] + [0, 1]
 
     def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
-        if gold.mentions is None:
+        if gold.mentions is None or "mentions" in (gold.partial or ()):
             return None
         inputs, spans = self._ask(doc)
         exact: list[int] = []

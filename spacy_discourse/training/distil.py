@@ -16,7 +16,7 @@ _BRIDGING = ["mention_detector", "bridging_resolver"]
 
 
 def distil(teacher: Language, corpus: Path, output: Path) -> None:
-    """Copy the corpus's files to `output`. The layers that it has stay as they are."""
+    """Copy the corpus's files to `output`. The layers that it has in full stay as they are."""
     output.mkdir(parents=True, exist_ok=True)
     for file in corpus_files(corpus):
         records = tqdm(read_jsonl(file), file.stem, unit="doc")
@@ -25,7 +25,7 @@ def distil(teacher: Language, corpus: Path, output: Path) -> None:
 
 def _completed(teacher: Language, record: Record) -> Record:
     has_events = record.events is not None or record.timexes is not None
-    has_mentions = record.mentions is not None
+    has_mentions = record.mentions is not None and not record.partial
     if has_events and has_mentions:
         return record
     doc = teacher.make_doc(record.text)
@@ -37,5 +37,5 @@ def _completed(teacher: Language, record: Record) -> Record:
         for link in record.tlinks or ():
             link.scheme = TIMEML.name
     if not has_mentions:
-        record.mentions, record.bridges = found.mentions, found.bridges
+        record.mentions, record.bridges, record.partial = found.mentions, found.bridges, None
     return record

@@ -41,7 +41,9 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
     examples, dev = (list(corpus(nlp)) for corpus in corpora)
     if not examples or settings["max_epochs"] < 1:
         raise DiscourseError("Nothing to train on: check paths.train and training.max_epochs.")
-    schedule = list(_batches(examples, settings))
+    primer = _primer(nlp, resolved)
+    schedule = list(_batches(primer, examples, settings))
+    examples = primer + examples
     frozen = settings["frozen_components"]
     trained = {
         name: pipe
@@ -62,7 +64,8 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
             bar.write(f"Resuming after batch {done} of {len(schedule)}, from {folder}")
         for step in range(done, len(schedule)):
             epoch, batch = schedule[step]
-            bar.set_description(f"Epoch {epoch} of {settings['max_epochs']}", refresh=False)
+            stage = f"Epoch {epoch} of {settings['max_epochs']}" if epoch else "Primer"
+            bar.set_description(stage, refresh=False)
             # Seeding each step makes a resumed run equal an unbroken one.
             fix_random_seed(settings["seed"] + step)
             optimizer.learn_rate = peak_rate * rate_factor(step, len(schedule))
@@ -96,10 +99,20 @@ def _annotate_once(nlp: Language, examples: list[Example], names: list[str]) -> 
             example.predicted = nlp.get_pipe(name)(example.predicted)
 
 
-def _batches(examples: list[Example], settings: dict[str, Any]) -> Iterator[tuple[int, list]]:
+def _primer(nlp: Language, config: Config) -> list[Example]:
+    if config["corpora"].get("primer", {}).get("path") is None:
+        return []
+    (corpus,) = resolve_dot_names(config, ["corpora.primer"])
+    return list(corpus(nlp))
+
+
+def _batches(
+    primer: list[Example], examples: list[Example], settings: dict[str, Any]
+) -> Iterator[tuple[int, list]]:
+    """The primer is epoch 0."""
     shuffler = random.Random(settings["seed"])
-    for epoch in range(1, settings["max_epochs"] + 1):
-        for batch in settings["batcher"](shuffler.sample(examples, len(examples))):
+    for epoch, corpus in enumerate([primer] + [examples] * settings["max_epochs"]):
+        for batch in settings["batcher"](shuffler.sample(corpus, len(corpus))):
             yield epoch, batch
 
 

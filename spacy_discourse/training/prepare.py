@@ -2,10 +2,12 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from ..formats import (
     Record,
@@ -18,11 +20,14 @@ from ..formats import (
     read_webanno,
     write_jsonl,
 )
+from ..temporal.schemes import INTERVAL
 from .corpus import corpus_files
 from .curation import curate
+from .model_labels import read_model_labels
 
 SPLITS = ("train", "dev", "test")
-_PUBLIC_CORPORA = ("dense", "gum", "newswire", "platinum")
+_EXTENDED = "extended"
+_OUR_CORPORA = ("dense", "genres", "gum", "newswire", "platinum")
 
 _DENSE_TEST = {
     "APW19980227.0489",
@@ -49,15 +54,20 @@ _SAMPLE_SPLITS = ("train",) * 7 + ("dev", "train", "test")
 Placed = tuple[str, str, Record]
 
 
-def prepare(output: Path, *, assets: Path | None, labels: Sequence[Path]) -> dict[Path, int]:
+def prepare(
+    output: Path, *, assets: Path | None, labels: Sequence[Path], model_labels: Path | None = None
+) -> dict[Path, int]:
     """Write `output/SPLIT/CORPUS.jsonl`, and return how many documents each file holds.
 
     Each of `labels` is a JSONL or CoNLL-U file, or a folder of JSONL. They become `sample`.
+    With `model_labels`, `output/extended` holds the training set again, with those added.
     """
     placed = [item for path in labels for item in labelled(path)]
     if assets is not None:
         placed += [*_newswire(assets), *_gum(assets)]
-    return write_splits(output, placed, replacing=_PUBLIC_CORPORA)
+    if model_labels is not None:
+        placed += list(_model_labelled(model_labels, placed))
+    return write_splits(output, placed, replacing=_OUR_CORPORA)
 
 
 def write_splits(
@@ -65,7 +75,7 @@ def write_splits(
 ) -> dict[Path, int]:
     # Every split exists, however few the records, and nothing is left from an earlier run.
     files: dict[Path, list[Record]] = {output / split / "sample.jsonl": [] for split in SPLITS}
-    for split, corpus in product(SPLITS, replacing):
+    for split, corpus in product((*SPLITS, _EXTENDED), replacing):
         (output / split / f"{corpus}.jsonl").unlink(missing_ok=True)
     for split, corpus, record in placed:
         files.setdefault(output / split / f"{corpus}.jsonl", []).append(record)
@@ -79,6 +89,28 @@ def labelled(path: Path) -> Iterator[Placed]:
     for file in corpus_files(path):
         for i, record in enumerate((read_conllu if file.suffix == ".conllu" else read_jsonl)(file)):
             yield _SAMPLE_SPLITS[i % len(_SAMPLE_SPLITS)], "sample", record
+
+
+def _model_labelled(folder: Path, placed: Sequence[Placed]) -> Iterator[Placed]:
+    """A public text keeps its split. One record holds all its training labels, to be read once."""
+    public = {record.id: record for _, corpus, record in placed if corpus != "sample"}
+    splits = {record.id: split for split, corpus, record in placed if corpus != "sample"}
+    added: dict[str, dict[str, Any]] = defaultdict(dict)
+    for file in corpus_files(folder):
+        for i, record in enumerate(read_model_labels(file, public)):
+            split = splits.get(record.id, _SAMPLE_SPLITS[i % len(_SAMPLE_SPLITS)])
+            if split != "train":
+                # Pairs of which only the starts are ordered would make a figure of their own.
+                record.tlinks = [x for x in record.tlinks or () if x.scheme == INTERVAL.name]
+                yield split, "genres", record
+            elif record.id in public:
+                added[record.id] |= {name: x for name, x in record if x is not None}
+            else:
+                yield _EXTENDED, "genres", record
+    for split, corpus, record in placed:
+        if split == "train":
+            lacking = {k: x for k, x in added[record.id].items() if getattr(record, k) is None}
+            yield _EXTENDED, corpus, record.model_copy(update=lacking)
 
 
 def _newswire(assets: Path) -> Iterator[Placed]:
