@@ -8,6 +8,8 @@ from conftest import MODEL_LABELS
 
 from spacy_discourse import DiscourseError, FormatError
 from spacy_discourse.formats import Record, read_jsonl, read_tne, write_jsonl
+from spacy_discourse.scoring.bridging import score_bridges
+from spacy_discourse.scoring.spans import score_mentions
 from spacy_discourse.training.model_labels import read_model_labels, text_checksum
 from spacy_discourse.training.positions import interval_relation, parse_position, start_order
 from spacy_discourse.training.prepare import prepare
@@ -125,6 +127,12 @@ def test_tne_gives_its_backward_of_links(tmp_path, as_list):
     (record,) = read_tne(write_tne(tmp_path / "a.gz", as_list=as_list))
     assert bridges_of(record) == [("A window", "A house"), ("Its door", "A house")]
     assert record.partial == ["mentions", "bridges"]
+
+
+def test_partial_layers_are_not_scored(tmp_path):
+    (record,) = read_tne(write_tne(tmp_path / "a.gz"))
+    assert score_bridges([(record, record)])["bridges_f"] is None
+    assert score_mentions([(record, record)])["mentions_f"] is None
 
 
 def test_a_cut_off_tne_file_is_named(tmp_path):

@@ -80,7 +80,7 @@ def test_training_without_the_assets_names_each_one(project):
 
 
 def test_preparing_again_leaves_nothing_from_before(tmp_path):
-    prepare(tmp_path, assets=None, labels=[SAMPLE])
+    prepare(tmp_path, assets=None, labels=[SAMPLE], model_labels=MODEL_LABELS)
     (tmp_path / "train" / "gum.jsonl").write_text('{"text": "Stale"}')
     prepare(tmp_path, assets=None, labels=[ROOT / "tests" / "data" / "bus.conllu"])
     assert [record.id for path in tmp_path.glob("*/*") for record in read_jsonl(path)] == ["bus"]

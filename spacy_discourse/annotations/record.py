@@ -130,6 +130,10 @@ class Record(_Strict):
         """What temporal links join, besides the time of writing."""
         return [*(self.events or ()), *(self.timexes or ())]
 
+    def has_whole(self, layer: str) -> bool:
+        """Whether what the layer does not list is known not to be there."""
+        return getattr(self, layer) is not None and layer not in (self.partial or ())
+
     @property
     def extents(self) -> list[Extent]:
         return [*(self.tokens or ()), *self.nodes, *(self.dates or ()), *(self.mentions or ())]

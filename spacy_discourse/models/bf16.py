@@ -17,7 +17,8 @@ _LENGTH_STEP = 16
 
 def has_native_bf16() -> bool:
     """A CPU without the instructions emulates them, more slowly than it runs fp32."""
-    return torch.cpu._is_avx512_bf16_supported()
+    # PyTorch has no public test for them, and its older releases lack this one.
+    return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
 
 
 class Bf16Layers:
@@ -30,7 +31,7 @@ class Bf16Layers:
         length = hidden.shape[1]
         padding = (0, -length % _LENGTH_STEP)
         hidden = functional.pad(hidden, (0, 0, *padding))
-        mask = functional.pad(torch.zeros(length).bfloat16(), padding, value=-torch.inf)
+        mask = functional.pad(torch.zeros(1, 1, 1, length).bfloat16(), padding, value=-torch.inf)
         # The fused attention's backward pass is several times slower than plain products.
         usual, self._config._attn_implementation = self._config._attn_implementation, "eager"
         try:

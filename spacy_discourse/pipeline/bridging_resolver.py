@@ -99,7 +99,7 @@ class BridgingResolver(HeadPipe):
         candidate_entities = numpy.where(candidates < 0, -1, entities[candidates])
         same = candidate_entities == entities[:, None]
         is_new = ~same.any(axis=1, keepdims=True)
-        has_every_anaphor = gold.bridges is not None and "bridges" not in (gold.partial or ())
+        has_every_anaphor = gold.has_whole("bridges")
         answers = {
             "anaphor": numpy.full(len(mentions), 0 if has_every_anaphor else UNKNOWN),
             "antecedent": numpy.zeros(candidates.shape, bool),

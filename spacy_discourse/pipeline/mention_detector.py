@@ -51,12 +51,12 @@ class MentionDetector(HeadPipe):
         return inputs, words[spans] + [0, 1]
 
     def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
-        if gold.mentions is None or "mentions" in (gold.partial or ()):
+        if not gold.has_whole("mentions"):
             return None
         inputs, spans = self._ask(doc)
         exact: list[int] = []
         inexact: list[int] = []
-        for mention in gold.mentions:
+        for mention in gold.mentions or ():
             if span := covering_span(doc, mention):
                 aligned = store.offsets(span) == mention.offsets
                 (exact if aligned else inexact).append(span.start * (len(doc) + 1) + span.end)

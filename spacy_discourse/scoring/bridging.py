@@ -19,7 +19,7 @@ def score_bridges(pairs: Sequence[Compared]) -> Scores:
     """
     anaphors, links, kinds = Counts(), Counts(), []
     for gold, predicted in pairs:
-        if gold.bridges is None:
+        if not gold.has_whole("bridges"):
             continue
         answers = _answers(gold)
         found = list(_outcomes(gold, answers, predicted))
@@ -36,7 +36,7 @@ def judge_bridges(pairs: Sequence[Compared]) -> list[Judged]:
     return [
         Judged(bridge.score, kinds is not None)
         for gold, predicted in pairs
-        if gold.bridges is not None
+        if gold.has_whole("bridges")
         for _, bridge, kinds in _outcomes(gold, _answers(gold), predicted)
         if bridge.score is not None
     ]

@@ -34,7 +34,7 @@ def _score_negation(pairs: Sequence[Compared]) -> Scores:
 def _score_layer(pairs: Sequence[Compared], layer: str) -> Scores:
     counts = Counts()
     for gold, predicted in pairs:
-        if getattr(gold, layer) is not None:
+        if gold.has_whole(layer):
             counts.add_sets(
                 predicted={span.offsets for span in getattr(predicted, layer) or ()},
                 gold={span.offsets for span in getattr(gold, layer)},

@@ -16,7 +16,7 @@ _BRIDGING = ["mention_detector", "bridging_resolver"]
 
 
 def distil(teacher: Language, corpus: Path, output: Path) -> None:
-    """Copy the corpus's files to `output`. The layers that it has in full stay as they are."""
+    """Copy the corpus to `output`. Its layers stay as they are, unless its mentions are partial."""
     output.mkdir(parents=True, exist_ok=True)
     for file in corpus_files(corpus):
         records = tqdm(read_jsonl(file), file.stem, unit="doc")
@@ -25,7 +25,7 @@ def distil(teacher: Language, corpus: Path, output: Path) -> None:
 
 def _completed(teacher: Language, record: Record) -> Record:
     has_events = record.events is not None or record.timexes is not None
-    has_mentions = record.mentions is not None and not record.partial
+    has_mentions = record.has_whole("mentions")
     if has_events and has_mentions:
         return record
     doc = teacher.make_doc(record.text)

@@ -85,7 +85,7 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Language:
                 checkpoint.save(step + 1)
                 saved_at = time.monotonic()
             if epoch_ends:
-                bar.write(_report(nlp, epoch, losses, dev, settings["score_weights"]))
+                bar.write(_report(nlp, stage, losses, dev, settings["score_weights"]))
                 losses.clear()
     nlp.to_disk(output)
     checkpoint.remove()
@@ -126,7 +126,7 @@ def _run_id(config: Config, examples: list[Example]) -> str:
 
 def _report(
     nlp: Language,
-    epoch: int,
+    stage: str,
     losses: dict[str, float],
     dev: list[Example],
     weights: dict[str, float | None],
@@ -134,7 +134,7 @@ def _report(
     scores = nlp.evaluate(dev) if dev else {}
     shown = [name for name, weight in weights.items() if weight and scores.get(name) is not None]
     return (
-        f"Epoch {epoch}  loss: "
+        f"{stage}  loss: "
         + ", ".join(f"{name} {loss:.1f}" for name, loss in losses.items())
         + "\n         dev: "
         + ", ".join(f"{name} {100 * scores[name]:.1f}" for name in shown)

@@ -75,7 +75,7 @@ def write_splits(
 ) -> dict[Path, int]:
     # Every split exists, however few the records, and nothing is left from an earlier run.
     files: dict[Path, list[Record]] = {output / split / "sample.jsonl": [] for split in SPLITS}
-    for split, corpus in product((*SPLITS, _EXTENDED), replacing):
+    for split, corpus in product((*SPLITS, _EXTENDED), (*replacing, "sample")):
         (output / split / f"{corpus}.jsonl").unlink(missing_ok=True)
     for split, corpus, record in placed:
         files.setdefault(output / split / f"{corpus}.jsonl", []).append(record)
