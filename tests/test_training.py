@@ -132,7 +132,7 @@ def test_partial_layers_teach_antecedents_but_not_what_to_find(trained):
 
 
 def test_the_primer_is_read_once_and_first(make_config, tmp_path, monkeypatch):
-    primer = read_jsonl(SAMPLE / "messages.jsonl")[:2]
+    primer = [x.model_copy(update={"text": f"{x.text} The end."}) for x in RECORDS[:2]]
     write_jsonl(tmp_path / "primer.jsonl", primer)
     config = make_config(2)
     config["paths"]["primer"] = str(tmp_path / "primer.jsonl")
