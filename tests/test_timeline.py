@@ -95,7 +95,7 @@ def test_said_today_is_before_the_writing_and_on_its_day(nlp):
 
 
 def test_a_long_dated_text_agrees_with_its_links_and_dates(nlp):
-    doc = annotate(nlp, "\n\n".join(STORIES[:12]), "2024-03-22")
+    doc = annotate(nlp, "\n\n".join(STORIES[:24]), "2024-03-22")
     assert consistency([to_record(doc)]).contradictions == 0
     timeline = doc._.timeline.including()
     assert all(timeline.relation(x.source, x.target) == x.relation for x in doc._.tlinks)

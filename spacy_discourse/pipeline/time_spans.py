@@ -131,7 +131,7 @@ def _widened(span: Span, tagged: Span) -> Span:
 
 
 def _is_plausible(span: Span, belief: numpy.ndarray) -> bool:
-    has_content = any(token.is_alpha and not token.is_stop for token in span)
+    has_content = any(x.is_alpha and not x.is_stop and x.pos_ != "VERB" for x in span)
     return has_content and belief[span.start : span.end].max() > _UNREAD
 
 
