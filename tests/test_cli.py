@@ -186,3 +186,11 @@ def test_evaluate_scores_only_what_a_pipeline_has(cli, nlp):
     with nlp.select_pipes(disable=["temporal_linker", "bridging_resolver"]):
         report = cli("evaluate en_discourse few.jsonl").out
     assert "Event F1" in report and "Link F1" not in report and "Anaphor" not in report
+
+
+def test_a_text_that_two_corpora_label_counts_once_for_consistency(cli, tmp_path):
+    first, second = (SAMPLE / "stories.jsonl").read_text().splitlines(keepends=True)[:2]
+    (tmp_path / "sets").mkdir()
+    (tmp_path / "sets" / "a.jsonl").write_text(first)
+    (tmp_path / "sets" / "b.jsonl").write_text(first + second)
+    assert "Consistency (all 2 documents" in cli("evaluate en_discourse sets").out

@@ -86,6 +86,13 @@ def test_preparing_again_leaves_nothing_from_before(tmp_path):
     assert [record.id for path in tmp_path.glob("*/*") for record in read_jsonl(path)] == ["bus"]
 
 
+def test_preparing_keeps_a_file_that_it_did_not_write(tmp_path):
+    (tmp_path / "train").mkdir()
+    (tmp_path / "train" / "genres.jsonl").write_text('{"text": "Mine"}')
+    prepare(tmp_path, assets=None, labels=[SAMPLE])
+    assert read_jsonl(tmp_path / "train" / "genres.jsonl")[0].text == "Mine"
+
+
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 798

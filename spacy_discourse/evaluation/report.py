@@ -58,7 +58,8 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         "Figures are percentages; [evaluation.md](evaluation.md) gives their "
         "conventions and baselines.",
     ]
-    undecoded: list[Record] = []
+    # A text that two corpora label counts once.
+    linked: dict[tuple[str | None, str], tuple[Record, Record]] = {}
     compared: list[Compared] = []
     for file, records in golds.items():
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
@@ -71,11 +72,14 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         sections.append(table(_HEADER, rows))
         compared += [(trial.gold, trial.raw) for trial in trials]
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
-            undecoded += [trial.without_ilp() for trial in trials]
+            for trial in trials:
+                linked.setdefault(
+                    (trial.gold.id, trial.gold.text), (trial.raw, trial.without_ilp())
+                )
     if coverage := coverage_table(compared):
-        scope = f"Over all {len(compared)} documents, from raw text."
+        scope = "Over the labels of every set above, whoever made them, from raw text."
         sections += ["## Precision against coverage", scope, coverage]
-    decoded = [raw for _, raw in compared] if undecoded else []
+    decoded, undecoded = ([pair[i] for pair in linked.values()] for i in (0, 1))
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))

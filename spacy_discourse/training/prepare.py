@@ -27,7 +27,7 @@ from .model_labels import read_model_labels
 
 SPLITS = ("train", "dev", "test")
 _EXTENDED = "extended"
-_OUR_CORPORA = ("dense", "genres", "gum", "newswire", "platinum")
+_OUR_CORPORA = ("dense", "gum", "newswire", "platinum")
 
 _DENSE_TEST = {
     "APW19980227.0489",
@@ -67,7 +67,9 @@ def prepare(
         placed += [*_newswire(assets), *_gum(assets)]
     if model_labels is not None:
         placed += list(_model_labelled(model_labels, placed))
-    return write_splits(output, placed, replacing=_OUR_CORPORA)
+    # A file of this name is ours only where model labels were prepared.
+    genres = ["genres"] if (output / _EXTENDED).is_dir() else []
+    return write_splits(output, placed, replacing=[*_OUR_CORPORA, *genres])
 
 
 def write_splits(
