@@ -121,3 +121,8 @@ def summary(doc):
             (place(x.anaphor), place(x.antecedent), x.kind, Roughly(x.score)) for x in doc._.bridges
         ],
     }
+
+
+def pytest_collection_modifyitems(items):
+    """The demo takes minutes. Started first, it runs beside the other tests."""
+    items.sort(key=lambda item: not item.name.startswith("test_the_demo"))
