@@ -59,7 +59,9 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         "conventions and baselines.",
     ]
     # A text that two corpora label counts once.
-    linked: dict[tuple[str | None, str], tuple[Record, Record]] = {}
+    seen: set[tuple[str | None, str]] = set()
+    decoded: list[Record] = []
+    undecoded: list[Record] = []
     compared: list[Compared] = []
     for file, records in golds.items():
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
@@ -73,13 +75,13 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         compared += [(trial.gold, trial.raw) for trial in trials]
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
             for trial in trials:
-                linked.setdefault(
-                    (trial.gold.id, trial.gold.text), (trial.raw, trial.without_ilp())
-                )
+                if (key := (trial.gold.id, trial.gold.text)) not in seen:
+                    seen.add(key)
+                    decoded.append(trial.raw)
+                    undecoded.append(trial.without_ilp())
     if coverage := coverage_table(compared):
         scope = "Over the labels of every set above, whoever made them, from raw text."
         sections += ["## Precision against coverage", scope, coverage]
-    decoded, undecoded = ([pair[i] for pair in linked.values()] for i in (0, 1))
     rows = [
         [name, *map(str, consistency(records))]
         for name, records in (("With the ILP", decoded), ("Without", undecoded))
