@@ -1,6 +1,7 @@
 import os
 import shlex
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,20 +9,22 @@ import spacy
 import torch
 
 from spacy_discourse.cli import loading, main
+from tests.helpers import ROOT, SAMPLE
 
 # Two test processes share the machine.
 torch.set_num_threads(1)
 os.environ["OMP_NUM_THREADS"] = "1"
 
-ROOT = Path(__file__).parent.parent
-SAMPLE = ROOT / "assets" / "sample"
-MODEL_LABELS = ROOT / "assets" / "model-labels"
-HOUSE = "Ana bought a house on Friday after she sold her flat. The roof leaked."
+
+@pytest.fixture(scope="session")
+def load():
+    """`spacy.load`, once a process for each pipeline. Undo any change with `monkeypatch`."""
+    return cache(spacy.load)
 
 
 @pytest.fixture(scope="session")
-def nlp():
-    return spacy.load("en_discourse")
+def nlp(load):
+    return load("en_discourse")
 
 
 @pytest.fixture
@@ -83,44 +86,6 @@ def facts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("facts")
     Index.build(read_sentences(SAMPLE / "facts.txt")).save(folder)
     return folder
-
-
-def annotate(nlp, text, dct=None):
-    doc = nlp.make_doc(text)
-    doc._.dct = dct
-    return nlp(doc)
-
-
-def span_of(doc, text, label=""):
-    start = doc.text.index(text)
-    return doc.char_span(start, start + len(text), label=label)
-
-
-class Roughly(float):
-    """Scores differ in their last digits with the number of threads."""
-
-    def __eq__(self, other):
-        return abs(self - other) < 1e-3
-
-
-def summary(doc):
-    """Everything that the pipeline adds, in a form that compares."""
-
-    def place(span):
-        return span.start_char, span.end_char, span.label_
-
-    return {
-        "dct": doc._.dct,
-        "events": [(place(span), span._.event) for span in doc.spans["events"]],
-        "timexes": [(place(span), span._.timex) for span in doc.spans["timexes"]],
-        "mentions": [(place(x), x._.kg_vector.tolist()) for x in doc.spans["mentions"]],
-        "tlinks": [
-            (place(x.source), x.relation, place(x.target), Roughly(x.score)) for x in doc._.tlinks
-        ],
-        "bridges": [
-            (place(x.anaphor), place(x.antecedent), x.kind, Roughly(x.score)) for x in doc._.bridges
-        ],
-    }
 
 
 def pytest_collection_modifyitems(items):

@@ -1,13 +1,12 @@
 import pickle
 from datetime import date, datetime
-from pathlib import Path
 
 import pytest
 import spacy
-from conftest import HOUSE, span_of, summary
 from spacy.tokens import Doc, DocBin
 
 from spacy_discourse import DiscourseError, Event, Timex, merge_docs, realign_spans
+from tests.helpers import DATA, HOUSE, span_of, summary
 
 
 @pytest.fixture
@@ -68,7 +67,7 @@ def test_annotations_survive_serialisation(doc, copy):
 
 
 def test_a_doc_stored_in_format_1_opens():
-    stored = DocBin().from_disk(Path(__file__).parent / "data" / "format-1.spacy")
+    stored = DocBin().from_disk(DATA / "format-1.spacy")
     (doc,) = stored.get_docs(spacy.blank("en").vocab)
     links = [(x.source.text, x.relation, x.target.text) for x in doc._.tlinks]
     assert ("bought", "AFTER", "sold") in links

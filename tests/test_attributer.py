@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, span_of
 from spacy.tokens import DocBin
 
 from spacy_discourse import DiscourseError, merge_docs
@@ -12,6 +11,7 @@ from spacy_discourse.knowledge.matrices import Matrices
 from spacy_discourse.knowledge.priors import OrderPriors
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.pipeline.kg_attributer import KGAttributer
+from tests.helpers import HOUSE, SAMPLE, span_of
 
 ONTOLOGY = "HeartValve\tpart_of\theart\nheart\tis_a\torgan\nlung\tis_a\torgan\nsoup\tis_a\tfood\n"
 BANKS = Graph(

@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 import spacy
-from conftest import HOUSE, span_of
 from spacy.tokens import DocBin
 
 import spacy_discourse
 from spacy_discourse import Bridge, DiscourseError, MissingComponentError, merge_docs
 from spacy_discourse.cli import loading
 from spacy_discourse.commonsense import Index
+from tests.helpers import HOUSE, span_of
 
 FACTORY = "discourse_bridge_evidence"
 ROOF = ("A roof is part of a house.",)

@@ -3,7 +3,6 @@
 import numpy
 import pytest
 import spacy
-from conftest import ROOT, SAMPLE
 
 from spacy_discourse.errors import DiscourseError, FormatError
 from spacy_discourse.evaluation.baselines import nearest_mention
@@ -13,6 +12,7 @@ from spacy_discourse.models import svm_selection
 from spacy_discourse.models.ranking_svm import Question, Settings, Text, fit_svm
 from spacy_discourse.scoring.bridging import score_bridges
 from spacy_discourse.training.anaphor_corpus import read_anaphor_examples
+from tests.helpers import ROOT, SAMPLE
 
 STORIES = SAMPLE / "stories.jsonl"
 CONFIGS = ROOT / "configs" / "pandit"

@@ -3,7 +3,6 @@ import random
 import shutil
 
 import pytest
-from conftest import HOUSE, ROOT, SAMPLE
 
 from spacy_discourse.evaluation.confidence import coverage_table
 from spacy_discourse.formats import Record
@@ -11,6 +10,7 @@ from spacy_discourse.scoring.bootstrap import interval
 from spacy_discourse.scoring.calibration import Curve, Judged, calibration_error, fit_curve
 from spacy_discourse.scoring.counts import Counts
 from spacy_discourse.scoring.relations import judge_tlinks
+from tests.helpers import HOUSE, ROOT, SAMPLE
 
 
 def linked(*links):

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, annotate
 from spacy.tokens import DocBin
 
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.formats import read_jsonl, read_timeml, write_timeml
+from tests.helpers import DATA, HOUSE, SAMPLE, annotate
 
-DATA = Path(__file__).parent / "data"
 FLOOD = "The river flooded the café yesterday; nobody’s cellar stayed dry."
 TABLE = f'id,text,date\nflood,"{FLOOD}",2024-03-22\nmill,The mill closed in 1987.,2024-03-25\n'
 

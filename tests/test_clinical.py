@@ -6,7 +6,6 @@ from datetime import date
 
 import pytest
 import spacy
-from conftest import SAMPLE, annotate, span_of
 from pyarrow import parquet
 from spacy.tokens import DocBin, Span
 
@@ -18,6 +17,7 @@ from spacy_discourse.evaluation.figures import consistency
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.pipeline.denials import denied_tokens
 from spacy_discourse.pipeline.experiencer import experiencers
+from tests.helpers import SAMPLE, annotate, span_of
 
 NOTES = read_jsonl(SAMPLE / "clinical" / "notes.jsonl")
 COURSE = (

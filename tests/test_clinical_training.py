@@ -3,7 +3,6 @@
 import pytest
 import spacy
 import torch
-from conftest import ROOT, SAMPLE
 from spacy.tokens import Doc
 
 from spacy_discourse.annotations.gold import give_spans, to_record
@@ -16,6 +15,7 @@ from spacy_discourse.training.corpus import make_example
 from spacy_discourse.training.prepare_clinical import prepare_clinical
 from spacy_discourse.training.vectors import train_vectors
 from spacy_discourse.training.warm_start import build_warm_start_v1
+from tests.helpers import ROOT, SAMPLE
 
 NOTES = read_jsonl(SAMPLE / "clinical" / "notes.jsonl")
 GOLD = Record(

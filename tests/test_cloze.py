@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import numpy
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, span_of
 
 from spacy_discourse.display.heat_maps import render_heat_maps
 from spacy_discourse.errors import BackboneError, DiscourseError, MissingComponentError
@@ -14,6 +13,7 @@ from spacy_discourse.models.pretrained import Pretrained
 from spacy_discourse.pipeline.anaphors import Mentions
 from spacy_discourse.pipeline.attention_resolver import signals_from
 from spacy_discourse.pipeline.passages import shorten
+from tests.helpers import HOUSE, SAMPLE, span_of
 
 STORY = "Ana has a dog. It rained. Tom slept. Sue bought a car. The engine failed."
 PHRASES = ["Ana", "a dog", "It", "Tom", "Sue", "a car"]

@@ -6,12 +6,12 @@ import zipfile
 
 import numpy
 import pytest
-from conftest import SAMPLE
 
 from spacy_discourse import BackboneError, DiscourseError, FormatError
 from spacy_discourse.commonsense import Index, read_sentences
 from spacy_discourse.commonsense._retrieval import retrieve
 from spacy_discourse.commonsense._vectors import cosines, empty_index
+from tests.helpers import SAMPLE
 
 REGIONS = [
     {"id": 1, "regions": [{"phrase": "towel used for drying off", "x": 3}, {"phrase": "a mug"}]},

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 import pytest
 import spacy
-from conftest import annotate, span_of
 
 from spacy_discourse import DatePin, Timex
+from tests.helpers import annotate, span_of
 
 # A Wednesday.
 DCT = "2024-05-15"

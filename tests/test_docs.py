@@ -4,9 +4,9 @@ import re
 import shutil
 
 import pytest
-from conftest import ROOT, SAMPLE
 
 from spacy_discourse.formats import read_jsonl
+from tests.helpers import ROOT, SAMPLE
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,7 +5,6 @@ import re
 import numpy
 import pytest
 import spacy
-from conftest import SAMPLE
 from spacy.vectors import Vectors
 
 from spacy_discourse import DiscourseError
@@ -17,6 +16,7 @@ from spacy_discourse.formats import read_jsonl, write_jsonl
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.scoring.significance import mcnemar, wilcoxon
 from spacy_discourse.temporal.schemes import INTERVAL, MATRES, VAGUE, translate
+from tests.helpers import SAMPLE
 
 
 def test_mcnemar_counts_only_the_items_that_one_system_has_right():

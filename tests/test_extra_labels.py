@@ -4,7 +4,6 @@ import gzip
 import json
 
 import pytest
-from conftest import MODEL_LABELS
 
 from spacy_discourse import DiscourseError, FormatError
 from spacy_discourse.formats import Record, read_jsonl, read_tne, write_jsonl
@@ -15,6 +14,7 @@ from spacy_discourse.training.positions import interval_relation, parse_position
 from spacy_discourse.training.prepare import prepare
 from spacy_discourse.training.primer import prepare_primer
 from spacy_discourse.training.pseudo_bridges import with_pseudo_bridges
+from tests.helpers import MODEL_LABELS
 
 STAY = "Ana stayed, slept and ate, but never called."
 HOUSE_SALE = "A house was sold. The roof of the house leaked. Its door stuck. A window broke."

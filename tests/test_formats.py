@@ -1,8 +1,6 @@
 import json
-from pathlib import Path
 
 import pytest
-from conftest import SAMPLE
 
 from spacy_discourse import FormatError
 from spacy_discourse.formats import (
@@ -15,8 +13,8 @@ from spacy_discourse.formats import (
     read_webanno,
     write_jsonl,
 )
+from tests.helpers import DATA, SAMPLE
 
-DATA = Path(__file__).parent / "data"
 READERS = {"house.tml": read_timeml, "bus.tsv": read_webanno, "bus.conllu": read_conllu}
 
 

@@ -4,7 +4,6 @@ import math
 import numpy
 import pytest
 import torch
-from conftest import SAMPLE
 
 from spacy_discourse import DiscourseError, FormatError
 from spacy_discourse.knowledge import factorisation
@@ -16,6 +15,7 @@ from spacy_discourse.knowledge.senses import unit
 from spacy_discourse.knowledge.taxonomy import SIMILARITIES, Taxonomy
 from spacy_discourse.knowledge.triples import Triple, read_conceptnet, read_triples
 from spacy_discourse.knowledge.ukge import embed_by_ukge, fit_confidence
+from tests.helpers import SAMPLE
 
 DUMP = (
     '/a/[x]\t/r/HasSubevent\t/c/en/sew/v\t/c/en/thread_needle\t{"weight": 3.0}\n'

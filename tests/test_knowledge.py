@@ -1,11 +1,11 @@
 import numpy
 import pytest
-from conftest import SAMPLE, span_of
 
 from spacy_discourse import FormatError
 from spacy_discourse.knowledge.graph import read_graph
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.knowledge.walks import embed_by_walks
+from tests.helpers import SAMPLE, span_of
 
 
 def test_walks_put_neighbours_together_and_repeat():

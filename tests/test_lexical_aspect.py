@@ -3,7 +3,6 @@ from collections import Counter
 
 import pytest
 import spacy
-from conftest import ROOT, span_of
 
 from spacy_discourse import Event
 from spacy_discourse.errors import DiscourseError, FormatError, MissingComponentError
@@ -11,6 +10,7 @@ from spacy_discourse.formats.aspect import read_aspect
 from spacy_discourse.knowledge.event_words import BE_PRESENT, PERFORM, EventWords
 from spacy_discourse.training.aspect_corpus import aspect_table
 from spacy_discourse.training.loop import train
+from tests.helpers import ROOT, span_of
 
 SUPERSENSES = ["noun.act", "noun.state", "noun.artifact", "verb.change", "verb.stative"]
 # A word, its supersense, and its pointers: @ to a hypernym, + to a derived word.

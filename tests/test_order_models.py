@@ -6,7 +6,6 @@ import shutil
 import numpy
 import pytest
 import spacy
-from conftest import HOUSE, ROOT, SAMPLE
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vectors import Vectors
@@ -19,6 +18,7 @@ from spacy_discourse.formats import read_jsonl, write_jsonl
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.models.pair_mlp import learn_event_order, learn_subevents
 from spacy_discourse.training import loop
+from tests.helpers import HOUSE, ROOT, SAMPLE
 
 RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:2]
 SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]

@@ -4,11 +4,11 @@ import os
 import shutil
 
 import pytest
-from conftest import HOUSE, SAMPLE, annotate
 from playwright.sync_api import sync_playwright
 
 from spacy_discourse import render
 from spacy_discourse.formats import read_jsonl
+from tests.helpers import HOUSE, SAMPLE, annotate
 
 
 @pytest.fixture(scope="module")

@@ -8,12 +8,12 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, Roughly, span_of, summary
 
 from spacy_discourse import Event, MissingComponentError
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.evaluation.figures import consistency
 from spacy_discourse.formats import read_jsonl
+from tests.helpers import HOUSE, SAMPLE, Roughly, span_of, summary
 
 TEXTS = [record.text for record in read_jsonl(SAMPLE / "stories.jsonl")]
 

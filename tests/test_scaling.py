@@ -14,13 +14,13 @@ import psutil
 import pyarrow
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, summary
 from pyarrow import parquet
 from spacy.tokens import DocBin
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.cli import worker
 from spacy_discourse.formats import read_jsonl
+from tests.helpers import HOUSE, SAMPLE, summary
 
 TEXTS = [record.text for record in read_jsonl(SAMPLE / "stories.jsonl")]
 

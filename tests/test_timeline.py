@@ -6,7 +6,6 @@ from itertools import combinations, permutations
 import networkx
 import pytest
 import spacy
-from conftest import HOUSE, SAMPLE, annotate, span_of
 from spacy.tokens import DocBin
 
 from spacy_discourse import (
@@ -21,6 +20,7 @@ from spacy_discourse import (
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.evaluation.figures import consistency
 from spacy_discourse.formats import read_jsonl
+from tests.helpers import HOUSE, SAMPLE, annotate, span_of
 
 STORIES = [record.text for record in read_jsonl(SAMPLE / "stories.jsonl")]
 BLANK = spacy.blank("en")

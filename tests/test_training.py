@@ -6,13 +6,13 @@ import pytest
 import spacy
 import srsly
 import torch
-from conftest import HOUSE, ROOT, SAMPLE, summary
 from spacy.training import Example
 
 from spacy_discourse import BackboneError, DiscourseError
 from spacy_discourse.formats import Record, read_jsonl, write_jsonl
 from spacy_discourse.training import loop
 from spacy_discourse.training.corpus import make_example
+from tests.helpers import HOUSE, ROOT, SAMPLE, summary
 
 RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:3]
 SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]

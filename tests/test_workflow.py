@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from conftest import HOUSE, MODEL_LABELS, ROOT, SAMPLE
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.training.assets import check_assets, checksum
 from spacy_discourse.training.prepare import prepare
 from spacy_discourse.training.release import needed_strings
+from tests.helpers import HOUSE, MODEL_LABELS, ROOT, SAMPLE
 
 
 def run(*arguments, cwd, **env):
