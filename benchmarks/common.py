@@ -9,8 +9,8 @@ from pathlib import Path
 import spacy
 import torch
 
-from spacy_discourse.evaluation import tables
 from spacy_discourse.formats import read_jsonl
+from spacy_discourse.scoring.reports import tables
 
 BACKBONE = "FacebookAI/roberta-base"
 PIPELINES = ("en_discourse", "en_discourse_sm")

@@ -20,7 +20,7 @@ from spacy_discourse.commonsense import Index
 from spacy_discourse.commonsense._questions import read_stories
 from spacy_discourse.commonsense._vectors import empty_index, sample_size
 from spacy_discourse.formats import read_jsonl
-from spacy_discourse.pipeline.kg_pipeline import syntax_pipeline
+from spacy_discourse.pipeline.kg_attributer.standalone import syntax_pipeline
 
 QUERIES = 300
 

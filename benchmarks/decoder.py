@@ -15,7 +15,7 @@ import pulp
 import spacy
 from common import documents, hardware, make_docs, table
 
-from spacy_discourse.pipeline import temporal_linker
+from spacy_discourse.pipeline.temporal_linker import component as temporal_linker
 from spacy_discourse.temporal.conflicts import find_conflicts
 from spacy_discourse.temporal.decode import Gains, best_labels, decode
 from spacy_discourse.temporal.schemes import ALLEN, INTERVAL

@@ -22,7 +22,7 @@ from common import (
     words,
 )
 
-from spacy_discourse.pipeline import temporal_linker
+from spacy_discourse.pipeline.temporal_linker import component as temporal_linker
 
 # Each system takes every share of the texts in turn, so that a slow minute hits them all.
 _SHARES = 2

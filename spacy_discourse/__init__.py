@@ -14,17 +14,17 @@ from .errors import BackboneError, DiscourseError, FormatError, MissingComponent
 
 if TYPE_CHECKING:
     from .display.page import render
-    from .temporal.merged import merge_timelines
-    from .temporal.network import Step
-    from .temporal.rows import Row
-    from .temporal.timeline import Timeline
+    from .timeline.merged import merge_timelines
+    from .timeline.network import Step
+    from .timeline.rows import Row
+    from .timeline.timeline import Timeline
 
 # Imported on first use, since every spaCy user imports this package.
 _LAZY = {
-    "Row": ".temporal.rows",
-    "Step": ".temporal.network",
-    "Timeline": ".temporal.timeline",
-    "merge_timelines": ".temporal.merged",
+    "Row": ".timeline.rows",
+    "Step": ".timeline.network",
+    "Timeline": ".timeline.timeline",
+    "merge_timelines": ".timeline.merged",
     "render": ".display.page",
 }
 

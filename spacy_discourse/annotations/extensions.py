@@ -9,7 +9,7 @@ from . import anchors, attributes, dct, links, pins, vectors
 
 def _get_timeline(doc: Doc) -> Any:
     # Imported on use, since every spaCy user imports this module.
-    from ..temporal.timeline import Timeline
+    from ..timeline.timeline import Timeline
 
     return Timeline(doc)
 

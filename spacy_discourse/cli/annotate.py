@@ -49,12 +49,12 @@ def annotate(
     actors: Annotated[int | None, Option(min=1, help="On Ray; by default, one a core.")] = None,
 ) -> None:
     """Find what happened and when, in texts of up to 1,000,000 characters."""
-    from ..formats.sources import KINDS, STDIN, SourceReader, read_anchors
-    from ..formats.text_tables import Fields
-    from ..formats.written_dates import read_date
-    from .outputs import SUFFIXES, open_output
-    from .run import Run
-    from .worker import Worker, batches
+    from ..io.outputs import SUFFIXES, open_output
+    from ..io.run import Run
+    from ..io.sources import KINDS, STDIN, SourceReader, read_anchors
+    from ..io.text_tables import Fields
+    from ..io.worker import Worker, batches
+    from ..timex.creation_time import read_date
 
     _check(inputs, output, encoding)
     kind = kind or SUFFIXES.get(output.suffix.lower() if output else ".txt")
@@ -82,7 +82,7 @@ def annotate(
     with Run(sink, is_quiet=is_quiet) as run:
         texts = run.to_do(reader.read(inputs, skip=output))
         if ray or ray_address:
-            from .on_ray import annotate_on_ray
+            from ..io.on_ray import annotate_on_ray
 
             run.write(annotate_on_ray(worker, texts, ray_address, actors))
         else:
@@ -101,8 +101,8 @@ def _name_and_date(anchor: str) -> tuple[str, str]:
 
 
 def _check(inputs: list[Path], output: Path | None, encoding: str | None) -> None:
-    from ..formats.sources import reads_from
-    from .progress import progress_path
+    from ..io.progress import progress_path
+    from ..io.sources import reads_from
 
     # What an unfinished run wrote into an input folder is ours.
     is_theirs = output and output.is_file() and not progress_path(output).exists()

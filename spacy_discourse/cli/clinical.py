@@ -20,7 +20,7 @@ def prepare_clinical(
     teacher: Annotated[str | None, Option(help="A pipeline that adds tense and aspect.")] = None,
 ) -> None:
     """Write train, dev and test folders of JSONL from clinical corpora."""
-    from ..training.prepare_clinical import prepare_clinical
+    from ..clinical.prepare import prepare_clinical
 
     if assets is None and corpus is None and not labels:
         raise typer.BadParameter("give --assets, --corpus or --labels")
@@ -42,7 +42,7 @@ def vectors(
 ) -> None:
     """Train word vectors on the texts of a corpus, and save them as a blank pipeline."""
     from ..formats.corpora import corpus_paths, read_corpus
-    from ..training.vectors import train_vectors
+    from ..research.linkers.word2vec import train_vectors
 
     files = [file for path in inputs for file in corpus_paths(path, None)]
     texts = (record.text for file in files for record in read_corpus(file, None))
@@ -61,10 +61,10 @@ def compare_clinical(
     output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
 ) -> None:
     """Compare the clinical pipeline with other systems, and the tree LSTM's training choices."""
-    from ..evaluation.report import machine
-    from ..experiments.clinical import Comparison
-    from ..experiments.lab import Lab
-    from ..training.aspect_corpus import aspect_table
+    from ..clinical.lexical_aspect.corpus import aspect_table
+    from ..research.experiments.clinical import Comparison
+    from ..research.experiments.lab import Lab
+    from ..scoring.reports.report import machine
 
     nlp = loading.load_pipeline(pipeline)
     work = corpus.with_name(f"{corpus.name}-runs")
@@ -90,8 +90,8 @@ def errors(
     output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
 ) -> None:
     """Show where a pipeline's temporal links go wrong."""
-    from ..evaluation.errors import error_report
     from ..formats.corpora import corpus_paths, read_corpus
+    from ..scoring.reports.errors import error_report
 
     files = corpus_paths(corpus / split if (corpus / "train").is_dir() else corpus, None)
     if output is not None and output.resolve() in {file.resolve() for file in files}:

@@ -105,7 +105,7 @@ def answer(
 
 
 def _only_text(path: Path) -> str:
-    from ..formats.raw_texts import read_raw_texts
+    from ..io.raw_texts import read_raw_texts
 
     texts = [text for text, _ in read_raw_texts([path])]
     if len(texts) != 1:

@@ -65,7 +65,7 @@ def evaluate(
     from ..commonsense._evaluation import accuracy_table, outcomes, retrieval_table
     from ..commonsense._questions import Story, read_stories
     from ..commonsense._retrieval import STRATEGIES
-    from ..training.quotes import Quotes
+    from ..training.overlap import OverlapIndex
 
     if output is not None and output.resolve() in {x.resolve() for x in (questions, seen) if x}:
         raise DiscourseError(f"{output} is an input. Name another output.")
@@ -76,7 +76,7 @@ def evaluate(
     ]
     if not stories:
         raise DiscourseError(f"{questions} has no question of the type {kind!r}.")
-    quotes = Quotes(story.text for story in read_stories(seen)) if seen else None
+    overlap = OverlapIndex(story.text for story in read_stories(seen)) if seen else None
     plain = Reader.load(reader, backbone=backbone)
     folders = indexes or []
     names = [x.name if [y.name for y in folders].count(x.name) == 1 else str(x) for x in folders]
@@ -86,7 +86,7 @@ def evaluate(
         for strategy in STRATEGIES
     }
     found = outcomes(plain, stories, "No retrieval")
-    tables = [accuracy_table(found, quotes)]
+    tables = [accuracy_table(found, overlap)]
     if retrieving:
         others = {name: outcomes(x, stories, name) for name, x in retrieving.items()}
         tables.append(retrieval_table(found, others))

@@ -52,7 +52,7 @@ def evaluate(
     gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
 ) -> None:
     """Score a pipeline on labelled texts."""
-    from ..evaluation.report import make_report
+    from ..scoring.reports.report import make_report
 
     if corpus.suffix.lower() in (".tml", ".xml", ".xmi", ".ann", ".conllu", ".tsv"):
         raise DiscourseError(f"{corpus} is not JSONL. Run the convert command on it first.")
@@ -67,7 +67,7 @@ def calibrate(
     corpus: Annotated[Path, Argument(help="JSONL that it was not trained on, or a folder of it.")],
 ) -> None:
     """Make each link's and bridge's score the share of such answers that are right."""
-    from ..evaluation import confidence
+    from ..scoring.reports import confidence
     from ..training.corpus import read_folder
 
     if not (pipeline / "config.cfg").exists():

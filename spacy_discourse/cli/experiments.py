@@ -30,8 +30,8 @@ def experiments(
     output: Annotated[Path | None, Option(help="Write the Markdown here.")] = None,
 ) -> None:
     """Train and compare Pandit's models and graph embeddings. Finished runs are not repeated."""
-    from ..experiments.lab import Lab
-    from ..experiments.report import make_report
+    from ..research.experiments.lab import Lab
+    from ..research.experiments.report import make_report
 
     lab = Lab(
         corpus, graphs, vectors, work, range(seeds), assets, backbone=backbone, minutes=minutes

@@ -35,7 +35,7 @@ def make_attributer(
     pipeline: Pipeline = "en_discourse",
 ) -> None:
     """Save a pipeline of the given one's syntax and an attributer with these tables."""
-    from ..pipeline.kg_pipeline import attributer_pipeline
+    from ..pipeline.kg_attributer.standalone import attributer_pipeline
     from . import loading
 
     if output.resolve() == Path(pipeline).resolve():
@@ -60,10 +60,10 @@ def coverage(
     """Report the share of your nouns and verbs that each table has a vector for."""
     from ..annotations.gold import give_spans
     from ..formats.corpora import corpus_paths, read_corpus
-    from ..formats.raw_texts import read_raw_texts
+    from ..io.raw_texts import read_raw_texts
     from ..knowledge.coverage import GROUPS, Coverage
-    from ..pipeline.kg_attributer import KGAttributer
-    from ..pipeline.kg_pipeline import syntax_pipeline
+    from ..pipeline.kg_attributer.component import KGAttributer
+    from ..pipeline.kg_attributer.standalone import syntax_pipeline
     from . import loading
 
     reports = [(KGAttributer(str(table)), Coverage()) for table in tables]
@@ -99,15 +99,15 @@ def order_graph(
     ] = None,
     exclude: Annotated[
         list[Path] | None,
-        Option(help="Then drop the texts that this test file quotes. Repeatable."),
+        Option(help="Then drop the texts that this test file overlap. Repeatable."),
     ] = None,
     text_field: TextField = "text",
 ) -> None:
     """Count which events precede which, as a pipeline reads your texts."""
     from tqdm import tqdm
 
-    from ..formats.raw_texts import read_raw_texts
-    from ..formats.sources import reads_from
+    from ..io.raw_texts import read_raw_texts
+    from ..io.sources import reads_from
     from ..knowledge.priors import OrderPriors
     from . import loading
 
@@ -141,8 +141,8 @@ def _sample(texts: list[tuple[str, Any]], max_words: int | None) -> list[tuple[s
 
 
 def _unquoted(texts: list[tuple[str, Any]], files: list[Path]) -> list[tuple[str, Any]]:
-    from ..formats.text import decode, read_bytes
-    from ..training.quotes import Quotes
+    from ..files import decode, read_bytes
+    from ..training.overlap import OverlapIndex
 
-    quoted = Quotes(decode(read_bytes(file), file) for file in files)
+    quoted = OverlapIndex(decode(read_bytes(file), file) for file in files)
     return [text for text in texts if text[0] not in quoted]

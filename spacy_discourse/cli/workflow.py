@@ -45,7 +45,7 @@ def prepare_primer(
     assets: Annotated[Path, Argument(help="The folder of public corpora.")],
 ) -> None:
     """Add a folder of rougher labels, from TNE and the silver newswire, to be read once."""
-    from ..training.primer import prepare_primer
+    from ..training.pretraining import prepare_primer
 
     for path, count in prepare_primer(corpus, assets).items():
         print(f"{path}: {count} documents")

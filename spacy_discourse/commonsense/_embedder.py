@@ -7,8 +7,8 @@ from typing import Any
 import numpy
 from sentence_transformers import SentenceTransformer
 
-from ..models.backbone import fingerprint
-from ..models.hub import from_hub
+from ..models.encoder.backbone import fingerprint
+from ..models.encoder.hub import from_hub
 from ..models.shim import avoid_forked_threads
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"

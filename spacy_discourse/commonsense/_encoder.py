@@ -18,9 +18,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import BackboneError, FormatError
-from ..formats.text import read_bytes
-from ..models.backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
-from ..models.hub import lasting_name
+from ..files import read_bytes
+from ..models.encoder.backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
+from ..models.encoder.hub import lasting_name
 from ._folders import read_settings, replacing
 from ._scoring import Asked, pieces_of
 

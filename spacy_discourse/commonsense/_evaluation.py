@@ -9,9 +9,9 @@ from scipy.stats import binomtest
 from spacy.lang.en.stop_words import STOP_WORDS
 from tqdm import tqdm
 
-from ..evaluation.tables import percent, table
+from ..scoring.reports.tables import percent, table
 from ..scoring.significance import mcnemar
-from ..training.quotes import Quotes
+from ..training.overlap import OverlapIndex
 from ._questions import Question, Story
 from ._reader import Reader
 
@@ -44,7 +44,7 @@ def accuracy(found: Sequence[Outcome]) -> float:
 
 
 def word_overlap(passage: str, question: Question) -> float:
-    """The chance of being right by taking the choice whose content words the passage holds most."""
+    """The expected accuracy of taking the choice whose content words the passage holds most."""
     held = _content_words(passage)
     shares = [len(x & held) / max(len(x), 1) for x in map(_content_words, question.choices)]
     return (shares[question.right] == max(shares)) / shares.count(max(shares))
@@ -54,7 +54,7 @@ def _content_words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower())) - STOP_WORDS
 
 
-def accuracy_table(found: Sequence[Outcome], seen: Quotes | None = None) -> str:
+def accuracy_table(found: Sequence[Outcome], seen: OverlapIndex | None = None) -> str:
     groups = {"All": list(found), **_by_kind(found)}
     if seen is not None:
         is_new = {text: text not in seen for text in {x.story.text for x in found}}

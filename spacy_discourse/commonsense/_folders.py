@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import DiscourseError, FormatError
-from ..formats.text import decode, located, read_bytes
+from ..files import decode, located, read_bytes
 
 
 def read_settings(path: Path, version: int, **kinds: type) -> dict[str, Any]:

@@ -11,8 +11,8 @@ import numpy
 from tqdm import tqdm
 
 from ..errors import BackboneError, DiscourseError, FormatError
-from ..formats.text import read_bytes
-from ..models.hub import lasting_name
+from ..files import read_bytes
+from ..models.encoder.hub import lasting_name
 from ._embedder import DEFAULT_EMBEDDER, Embedder, load_embedder
 from ._entries import Entries, sift
 from ._folders import read_settings, replacing

@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from ..errors import BackboneError
-from ..models.hub import from_hub, load_tokenizer
+from ..models.encoder.hub import from_hub, load_tokenizer
 from ._scoring import Asked, pieces_of
 
 # T5 has no last position, but gets slow and less exact on long inputs.

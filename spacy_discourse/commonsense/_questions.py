@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FormatError
+from ..files import located, numbered_lines
 from ..formats.markup import read_xml
-from ..formats.text import located, numbered_lines
 
 # In the TSV, a question follows its tokenised story, whose stops stand alone. Some lack the last.
 _STORY_AND_QUESTION = re.compile(

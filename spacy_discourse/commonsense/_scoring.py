@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from torch import Tensor
 
-from ..models.windows import STRAIGHT_QUOTES
+from ..models.encoder.windows import STRAIGHT_QUOTES
 
 
 class Asked(NamedTuple):

@@ -14,9 +14,9 @@ from typing import Any
 import ijson
 
 from ..errors import FormatError
-from ..formats.raw_texts import read_raw_texts
-from ..formats.sources import visible_files
-from ..formats.text import located
+from ..files import located
+from ..io.raw_texts import read_raw_texts
+from ..io.sources import visible_files
 from ..knowledge.lines import content_lines
 from ._conceptnet import relation_column, triple_sentence
 from ._sentences import split_sentences

@@ -41,7 +41,7 @@ def train_reader(
     """The learning rate falls to zero, so the last weights are kept."""
     check_replaceable(output, FILES)
     torch.manual_seed(recipe.seed)
-    chance = random.Random(recipe.seed)
+    rng = random.Random(recipe.seed)
     scorer = EncoderScorer(recipe.backbone, frozen_layers=recipe.frozen_layers, rank=recipe.rank)
     plain = Reader(scorer)
     plain._check((x.text, x.choices) for story in stories for x in story.questions)
@@ -54,9 +54,9 @@ def train_reader(
         for epoch in range(1, recipe.epochs + 1):
             bar.set_description(f"Epoch {epoch} of {recipe.epochs}", refresh=False)
             right = asked = 0
-            for story in chance.sample(stories, len(stories)):
-                has_evidence = retrieving and chance.random() < recipe.evidence_share
-                right += _learn(chance.choice(retrieving) if has_evidence else plain, story)
+            for story in rng.sample(stories, len(stories)):
+                has_evidence = retrieving and rng.random() < recipe.evidence_share
+                right += _learn(rng.choice(retrieving) if has_evidence else plain, story)
                 asked += len(story.questions)
                 torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
                 optimizer.step()

@@ -13,9 +13,9 @@ import jinja2
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
-from ..temporal.anchored import time_in_words
-from ..temporal.rows import ACTUAL, OTHER_STATUSES, Row
-from ..temporal.timeline import Timeline
+from ..timeline.offsets import time_in_words
+from ..timeline.rows import ACTUAL, OTHER_STATUSES, Row
+from ..timeline.timeline import Timeline
 
 
 class Page(str):

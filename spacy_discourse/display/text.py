@@ -7,9 +7,9 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import store
 from ..annotations.types import Bridge
-from ..temporal.anchored import time_in_words
-from ..temporal.rows import ACTUAL
-from ..temporal.timeline import Timeline
+from ..timeline.offsets import time_in_words
+from ..timeline.rows import ACTUAL
+from ..timeline.timeline import Timeline
 
 _PHRASE_WIDTH = 44
 _DOC_TIMES = {"BEFORE": "past", "AFTER": "future"}

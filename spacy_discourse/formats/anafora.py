@@ -8,10 +8,10 @@ from typing import Any
 
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
+from ..files import located, ways_of_counting
+from ..timex.creation_time import date_of_writing
 from .markup import read_xml
-from .text import located, ways_of_counting
 from .thyme_terms import event_fields, thyme_link
-from .written_dates import date_of_writing
 
 _KINDS = ("EVENT", "TIMEX3", "SECTIONTIME", "DOCTIME")
 # The share of span ends at a word's edge. By chance, about half are.

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..annotations.record import EventRecord, Record, SpanRecord
 from ..errors import DiscourseError
-from ..temporal.thyme import doc_time_rel, relations_to_writing, thyme_links
+from ..files import ways_of_counting
 from .anafora import find_text
-from .text import ways_of_counting
+from .thyme import doc_time_rel, relations_to_writing, thyme_links
 from .thyme_terms import CLASSES
 
 _TYPES = {label: kind for kind, label in CLASSES.items()}

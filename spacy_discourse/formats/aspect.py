@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import DiscourseError, FormatError
-from .text import columns, decode, located, numbered_lines, read_bytes
+from ..files import columns, decode, located, numbered_lines, read_bytes
 
 _SPLITS = ("train", "val", "test")
 # What 0 and 1 mean. The files named "duration" are about stativity.

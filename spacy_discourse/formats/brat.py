@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
+from ..files import located, numbered_lines, ways_of_counting
 from ..temporal.schemes import THYME
-from .text import located, numbered_lines, ways_of_counting
+from ..timex.creation_time import date_of_writing
 from .thyme_terms import event_fields, thyme_link
-from .written_dates import date_of_writing
 
 _TIMES = ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
 _SPANS = ("EVENT", "TIMEX3", "TIMEX", "SECTIONTIME", "DOCTIME", *_TIMES)

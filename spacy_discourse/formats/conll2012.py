@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..annotations.record import BridgeRecord, MentionRecord, Record
 from ..errors import FormatError
-from .text import located, numbered_lines
+from ..files import located, numbered_lines
 
 # "(12", "12)", "(old$3)", or "(bridging$7$4-20-26" with its antecedent's sentence and words.
 _BRACKET = re.compile(r"(\()?(?:([\w-]+)\$)?(\d+)(?:\$(\d+)-(\d+)-(\d+))?(\))?")

@@ -15,7 +15,7 @@ from ..annotations.record import (
     has_head_cycle,
 )
 from ..errors import DiscourseError, FormatError
-from .text import columns, located, numbered_lines
+from ..files import columns, located, numbered_lines
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _BRIDGE = re.compile(r"([^<]+)<([^:]+)(?::(.+))?")

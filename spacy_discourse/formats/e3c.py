@@ -7,10 +7,10 @@ from typing import Any
 
 from ..annotations.record import DCT, EventRecord, Record, TimexRecord
 from ..errors import FormatError
+from ..files import located
+from ..timex.creation_time import date_of_writing
 from .markup import read_xml
-from .text import located
 from .thyme_terms import event_fields, thyme_link
-from .written_dates import date_of_writing
 
 
 def read_e3c(path: Path | str) -> Record:

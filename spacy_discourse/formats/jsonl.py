@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..annotations.dct import parse_dct
 from ..annotations.record import Record
+from ..files import located, numbered_lines
 from ..temporal.schemes import check_label, get_scheme
-from .text import located, numbered_lines
 
 
 def read_jsonl(path: Path | str) -> list[Record]:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ..errors import FormatError
-from .text import read_bytes
+from ..files import read_bytes
 
 
 class LocatedElement(Element):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..annotations.record import Record
+from ..files import columns
 from ..temporal.schemes import MATRES, check_label
 from .pair_tables import add_pairs
-from .text import columns
 
 
 def add_matres(records: Iterable[Record], path: Path | str) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..annotations.record import BridgeRecord, MentionRecord, Record
 from ..errors import FormatError
+from ..files import located
 from .conll2012 import joined, read_conll2012
 from .markup import read_xml
-from .text import located
 
 LEVEL = re.compile(r"(.+)_(?:entity|phrase)_level\.xml")
 _BLANK = ("", "empty", "unmarked", "nonapp")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ..annotations.record import DCT, LinkRecord, Record
+from ..files import columns, located, numbered_lines
 from ..temporal.schemes import TBDENSE, TDDISCOURSE, VAGUE, Scheme
-from .text import columns, located, numbered_lines
 
 _RELATIONS = {
     "b": "BEFORE",

@@ -9,9 +9,9 @@ from xml.parsers import expat
 from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, EventRecord, LinkRecord, Record, TimexRecord
 from ..errors import DiscourseError, FormatError
+from ..files import located
 from ..temporal.schemes import TIMEML, check_label, get_scheme
 from .markup import parse_file
-from .text import located
 
 _HYPOTHETICAL = {"MODAL", "CONDITIONAL", "COUNTER_FACTIVE", "NEG_EVIDENTIAL"}
 

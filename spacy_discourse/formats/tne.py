@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ..annotations.record import BridgeRecord, MentionRecord, Record
 from ..errors import FormatError
-from .text import decode, located, read_bytes
+from ..files import decode, located, read_bytes
 
 # The others ("in", "about", "near") also hold between things that need no antecedent.
 _BRIDGING_PREPOSITIONS = {"of", "member(s) of"}

@@ -8,7 +8,7 @@ import networkx
 
 from ..annotations.record import BridgeRecord, MentionRecord, Record
 from ..errors import FormatError
-from .text import columns, located, numbered_lines
+from ..files import columns, located, numbered_lines
 
 _SEPARATOR = re.compile(r"(?<!\\)\|")
 _VALUE = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)\])?")

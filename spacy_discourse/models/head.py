@@ -13,7 +13,7 @@ from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
-from .pooling import listens_by_mean, mean_of_pieces
+from .encoder.pooling import listens_by_mean, mean_of_pieces
 from .shim import ModuleShim, avoid_forked_threads
 
 Arrays = dict[str, Any]

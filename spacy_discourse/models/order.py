@@ -68,7 +68,7 @@ def _directions(logits: Tensors, scheme: Scheme) -> tuple[Tensor, Tensor]:
 
 
 def label_probabilities(logits: Tensors, scheme: Scheme) -> tuple[Tensor, Tensor]:
-    """Each pair's labels given that its order is clear, and the chance that it is clear."""
+    """Each pair's labels given that its order is clear, and the probability that it is clear."""
     labels, vague = _directions(logits, scheme)
     return labels.mean(dim=0).softmax(dim=-1), (-vague.mean(dim=0)).sigmoid()
 

@@ -30,7 +30,7 @@ def make_paragraphs(nlp: Language, name: str) -> Callable:
 
 @Language.factory("discourse_tok2vec", assigns=["doc.tensor"])
 def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
-    from .layout import PlainTok2Vec
+    from .parser import PlainTok2Vec
 
     return PlainTok2Vec(nlp.vocab, model, name)
 
@@ -41,7 +41,7 @@ def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5, "sents_f": 0.0},
 )
 def make_parser(nlp: Language, name: str, model: Model) -> Callable:
-    from .layout import PlainParser
+    from .parser import PlainParser
 
     return PlainParser(nlp.vocab, model, name)
 
@@ -92,7 +92,7 @@ def make_event_tagger(
     time_grammar: bool,
     clinical_times: bool,
 ) -> Callable:
-    from .event_tagger import EventTagger
+    from .event_tagger.component import EventTagger
 
     return EventTagger(
         nlp.vocab,
@@ -110,7 +110,7 @@ def make_event_tagger(
     "discourse_event_context", requires=["doc.spans", "token.dep"], assigns=["span._.event"]
 )
 def make_event_context(nlp: Language, name: str) -> Callable:
-    from .event_context import EventContext
+    from ..clinical.context.component import EventContext
 
     return EventContext(name)
 
@@ -122,7 +122,7 @@ def make_event_context(nlp: Language, name: str) -> Callable:
     default_config={"model": {"@architectures": "spacy-discourse.LexicalAspect.v1"}},
 )
 def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
-    from .lexical_aspect import LexicalAspect
+    from ..clinical.lexical_aspect.component import LexicalAspect
 
     return LexicalAspect(nlp.vocab, model, name)
 
@@ -136,7 +136,7 @@ def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
 def make_timex_normalizer(
     nlp: Language, name: str, day_first: bool, narrative: bool | None, clinical: bool
 ) -> Callable:
-    from .timex_normalizer import TimexNormalizer
+    from .timex_normalizer.component import TimexNormalizer
 
     return TimexNormalizer(name, day_first=day_first, narrative=narrative, clinical=clinical)
 
@@ -148,7 +148,7 @@ def make_timex_normalizer(
     default_config={"senses": "word"},
 )
 def make_kg_attributer(nlp: Language, name: str, senses: str) -> Callable:
-    from .kg_attributer import KGAttributer
+    from .kg_attributer.component import KGAttributer
 
     return KGAttributer(name, senses=senses)
 
@@ -195,8 +195,8 @@ def make_temporal_linker(
     real_pairs_only: bool,
     oversample: bool,
 ) -> Callable:
-    from .order_lessons import Teaching
-    from .temporal_linker import TemporalLinker
+    from .temporal_linker.component import TemporalLinker
+    from .temporal_linker.targets import TrainingOptions
 
     return TemporalLinker(
         nlp.vocab,
@@ -212,7 +212,7 @@ def make_temporal_linker(
         transitivity_weight=transitivity_weight,
         graph_vectors=graph_vectors,
         lexical_aspect=lexical_aspect,
-        teaching=Teaching(relations, learn_none, real_pairs_only, oversample),
+        options=TrainingOptions(relations, learn_none, real_pairs_only, oversample),
     )
 
 
@@ -260,7 +260,7 @@ def make_bridging_resolver(
     given_anaphors: bool,
     graph_vectors: bool,
 ) -> Callable:
-    from .bridging_resolver import BridgingResolver
+    from .bridging_resolver.component import BridgingResolver
 
     return BridgingResolver(
         nlp.vocab,

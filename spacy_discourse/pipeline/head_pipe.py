@@ -54,19 +54,19 @@ class HeadPipe(TrainablePipe):
         """Put the labels in `cfg`, and return the sizes of the module."""
         return {}
 
-    def _ask(self, doc: Doc) -> tuple[Arrays | None, Any]:
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, Any]:
         """The module's inputs, and whatever `_annotate` needs to read its answer."""
         raise NotImplementedError
 
-    def _annotate(self, doc: Doc, question: Any, logits: Tensors) -> None:
+    def _annotate(self, doc: Doc, state: Any, logits: Tensors) -> None:
         """`logits` is empty where nothing was asked."""
         raise NotImplementedError
 
-    def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
-        """The module's inputs and the right answers; None if the record lacks our layer."""
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        """The module's inputs and the right targets; None if the record lacks our layer."""
         raise NotImplementedError
 
-    def _loss(self, logits: Tensors, answers: Tensors) -> Tensor:
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
         raise NotImplementedError
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
@@ -108,16 +108,16 @@ class HeadPipe(TrainablePipe):
         predictions = []
         for doc in docs:
             require(doc, self.name, needs)
-            inputs, question = self._ask(doc) if has_words(doc) else (None, None)
+            inputs, state = self._featurize(doc) if has_words(doc) else (None, None)
             inputs = self._prepared(doc, inputs)
             logits = {} if inputs is None else self.model.predict([Query(doc, inputs)])[0]
-            predictions.append((question, {name: to_numpy(x) for name, x in logits.items()}))
+            predictions.append((state, {name: to_numpy(x) for name, x in logits.items()}))
         return predictions
 
     @one_thread()
     def set_annotations(self, docs: Iterable[Doc], scores: list[tuple[Any, Arrays]]) -> None:
-        for doc, (question, logits) in zip(docs, scores, strict=True):
-            self._annotate(doc, question, to_tensors(logits, torch.device("cpu")))
+        for doc, (state, logits) in zip(docs, scores, strict=True):
+            self._annotate(doc, state, to_tensors(logits, torch.device("cpu")))
 
     def update(
         self,
@@ -133,12 +133,12 @@ class HeadPipe(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if not any(len(example.predicted) for example in examples):
             return losses
-        lessons = [self._lesson(example) for example in examples]
+        queries = [self._training_query(example) for example in examples]
         set_dropout_rate(self.model, drop)
-        outputs, backprop = self.model.begin_update([query for query, _ in lessons])
+        outputs, backprop = self.model.begin_update([query for query, _ in queries])
         gradients = []
-        for output, (_, answers) in zip(outputs, lessons, strict=True):
-            loss, gradient = self._differentiate(output, answers) if output else (0.0, {})
+        for output, (_, targets) in zip(outputs, queries, strict=True):
+            loss, gradient = self._differentiate(output, targets) if output else (0.0, {})
             losses[self.name] += loss
             gradients.append(gradient)
         backprop(gradients)
@@ -146,7 +146,7 @@ class HeadPipe(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
-    def _lesson(self, example: Example) -> tuple[Query, Arrays]:
+    def _training_query(self, example: Example) -> tuple[Query, Arrays]:
         doc, reference = example.predicted, example.reference
         if doc.text != reference.text:
             raise DiscourseError(f"{self.name} needs both Docs of an Example to have one text.")
@@ -155,9 +155,9 @@ class HeadPipe(TrainablePipe):
         same_tokens = is_bare and [token.idx for token in doc] == [t.idx for t in reference]
         source = reference if same_tokens else doc
         require(source, self.name, self._features)
-        lesson = self._teach(source, gold_of(reference)) if has_words(doc) else None
-        inputs, answers = lesson or (None, {})
-        return Query(doc, self._prepared(source, inputs)), answers
+        found = self._training_data(source, gold_of(reference)) if has_words(doc) else None
+        inputs, targets = found or (None, {})
+        return Query(doc, self._prepared(source, inputs)), targets
 
     def _prepared(self, doc: Doc, inputs: Arrays | None) -> Arrays | None:
         prepare = self.model.shims[0].prepare  # type: ignore[attr-defined]
@@ -176,9 +176,9 @@ class HeadPipe(TrainablePipe):
             )
         return UNKNOWN if value is None else labels.index(value)
 
-    def _differentiate(self, output: Arrays, answers: Arrays) -> tuple[float, Arrays]:
+    def _differentiate(self, output: Arrays, targets: Arrays) -> tuple[float, Arrays]:
         logits = {name: x.requires_grad_() for name, x in to_tensors(output).items()}
-        loss = self._loss(logits, to_tensors(answers, next(iter(logits.values())).device))
+        loss = self._loss(logits, to_tensors(targets, next(iter(logits.values())).device))
         loss.backward()
         gradient = {name: torch2xp(x.grad) for name, x in logits.items() if x.grad is not None}
         return loss.item(), gradient

@@ -37,8 +37,8 @@ class MentionDetector(HeadPipe):
         self.max_length = max_length
         self.keep_spans = keep_spans
 
-    def _ask(self, doc: Doc) -> tuple[Arrays, numpy.ndarray]:
-        """Every run of words in a sentence; the question holds their token offsets."""
+    def _featurize(self, doc: Doc) -> tuple[Arrays, numpy.ndarray]:
+        """Every run of words in a sentence; the state holds their token offsets."""
         words = word_indices(doc)
         tokens = [doc[i] for i in words.tolist()]
         sentences = numpy.array(sentence_numbers(tokens))
@@ -50,10 +50,10 @@ class MentionDetector(HeadPipe):
         inputs = {"words": words, "features": hash_features(features), "spans": spans}
         return inputs, words[spans] + [0, 1]
 
-    def _teach(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
         if not gold.has_whole("mentions"):
             return None
-        inputs, spans = self._ask(doc)
+        inputs, spans = self._featurize(doc)
         exact: list[int] = []
         inexact: list[int] = []
         for mention in gold.mentions or ():
@@ -63,16 +63,16 @@ class MentionDetector(HeadPipe):
         codes = spans[:, 0] * (len(doc) + 1) + spans[:, 1]
         return inputs, {"mention": numpy.isin(codes, exact), "known": ~numpy.isin(codes, inexact)}
 
-    def _loss(self, logits: Tensors, answers: Tensors) -> Tensor:
-        return mention_loss(logits, answers)
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return mention_loss(logits, targets)
 
     def _annotate(self, doc: Doc, spans: numpy.ndarray, logits: Tensors) -> None:
         given = store.spans_of(doc, store.MENTIONS) if self.keep_spans else []
         ranked = []
         if logits:
-            chances = logits["mention"].sigmoid().numpy()
-            (likely,) = numpy.nonzero(chances > self.threshold)
-            ranked = spans[likely[numpy.argsort(-chances[likely], kind="stable")]].tolist()
+            probabilities = logits["mention"].sigmoid().numpy()
+            (likely,) = numpy.nonzero(probabilities > self.threshold)
+            ranked = spans[likely[numpy.argsort(-probabilities[likely], kind="stable")]].tolist()
         mentions = _without_crossing(doc, given, ranked)
         doc.spans[store.MENTIONS] = sorted(mentions, key=lambda span: (span.start, -span.end))
 

@@ -15,7 +15,7 @@ from spacy_transformers.pipeline_component import install_extensions
 from thinc.api import Optimizer
 
 from ..errors import DiscourseError
-from ..models.transformer import BackboneShim, begin_encoding
+from ..models.encoder.transformer import BackboneShim, begin_encoding
 
 BUNDLE = "backbone"
 _SAMPLE_SIZE = 40

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from .conflicts import Conflict, find_conflicts
 from .packing import Packing, Row
-from .points import Pair, Placing
+from .points import DateConstraint, Pair
 from .schemes import Scheme
 
 # What each label of each pair is worth. Leaving a pair unlinked is worth 0.
@@ -26,7 +26,7 @@ def decode(
     gains: Gains,
     scheme: Scheme,
     *,
-    placings: Sequence[Placing] = (),
+    dates: Sequence[DateConstraint] = (),
     fixed: Mapping[Pair, str] | None = None,
     max_rounds: int = 50,
     max_nodes: int = 1000,
@@ -34,14 +34,14 @@ def decode(
 ) -> dict[Pair, str]:
     """The consistent links of greatest total gain; past a limit, consistent links and a warning.
 
-    They agree with the `placings` and the `fixed` links, which must agree with each other.
+    They agree with the `dates` and the `fixed` links, which must agree with each other.
     `max_nodes` limits each call of the integer solver, and `max_conflicts` all calls together.
     """
 
     def conflicts_of(links: dict[Pair, str]) -> list[Conflict]:
         if not fixed:
-            return find_conflicts(links, scheme, placings)
-        found = find_conflicts({**links, **fixed}, scheme, placings)
+            return find_conflicts(links, scheme, dates)
+        found = find_conflicts({**links, **fixed}, scheme, dates)
         return [frozenset(x for x in conflict if x[0] in links) for conflict in found]
 
     links = best_labels(gains)

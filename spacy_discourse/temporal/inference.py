@@ -17,23 +17,23 @@ class Inference:
         # Points that must coincide become one.
         self._dag = networkx.condensation(networkx.from_dict_of_lists(graph, networkx.DiGraph))
         self._order = list(networkx.topological_sort(self._dag))
-        self._rank = {knot: i for i, knot in enumerate(self._order)}
-        self._knot: dict[Point, int] = self._dag.graph["mapping"]
+        self._rank = {component: i for i, component in enumerate(self._order)}
+        self._component: dict[Point, int] = self._dag.graph["mapping"]
 
     @cached_property
     def _ancestors(self) -> numpy.ndarray:
         """Row i has bit j set if the point of rank j is not after that of rank i."""
         bits = numpy.zeros((len(self._order), len(self._order) // 8 + 1), "uint8")
-        for i, knot in enumerate(self._order):
+        for i, component in enumerate(self._order):
             width = i // 8 + 1
-            parents = [self._rank[parent] for parent in self._dag.pred[knot]]
+            parents = [self._rank[parent] for parent in self._dag.pred[component]]
             bits[i, :width] = numpy.bitwise_or.reduce(bits[parents, :width])
             bits[i, i // 8] |= 1 << i % 8
         return bits
 
     def precedes(self, a: Point, b: Point) -> bool:
         """Whether a is certainly not after b."""
-        i, j = self._rank[self._knot[a]], self._rank[self._knot[b]]
+        i, j = self._rank[self._component[a]], self._rank[self._component[b]]
         return i <= j and bool(self._ancestors[j, i // 8] >> i % 8 & 1)
 
     def relation(self, a: Hashable, b: Hashable) -> str | None:
@@ -53,26 +53,28 @@ class Inference:
     def contents(self, outer: Iterable[Hashable], inner: Sequence[Hashable]) -> list[list[int]]:
         """For each outer node, the indices of the inner ones that lie within it."""
         starts, ends = (
-            numpy.array([self._rank[self._knot[node, side]] for node in inner], int)
+            numpy.array([self._rank[self._component[node, side]] for node in inner], int)
             for side in (0, 1)
         )
         found = []
         for node in outer:
-            start, end = (self._rank[self._knot[node, side]] for side in (0, 1))
+            start, end = (self._rank[self._component[node, side]] for side in (0, 1))
             starts_inside = self._ancestors[starts, start // 8] >> start % 8
             ends_inside = self._ancestors[end, ends // 8] >> ends % 8
             found.append(numpy.flatnonzero(starts_inside & ends_inside & 1).tolist())
         return found
 
     def not_before(self, point: Point) -> datetime | None:
-        return self._limits[0].get(self._knot[point])
+        return self._limits[0].get(self._component[point])
 
     def not_after(self, point: Point) -> datetime | None:
-        return self._limits[1].get(self._knot[point])
+        return self._limits[1].get(self._component[point])
 
     @cached_property
     def _limits(self) -> tuple[dict[int, datetime], dict[int, datetime]]:
-        moments = {k: node for (node, _), k in self._knot.items() if isinstance(node, datetime)}
+        moments = {
+            k: node for (node, _), k in self._component.items() if isinstance(node, datetime)
+        }
         return (
             _spread(moments, self._order, self._dag.pred, max),
             _spread(moments, self._order[::-1], self._dag.succ, min),
@@ -85,23 +87,33 @@ class Inference:
         """
         starting: dict[int, list[Hashable]] = {}
         for node in sorted(guesses, key=guesses.__getitem__):
-            starting.setdefault(self._knot[node, 0], []).append(node)
-        own = {knot: guesses[nodes[0]] for knot, nodes in starting.items()}
+            starting.setdefault(self._component[node, 0], []).append(node)
+        own = {component: guesses[nodes[0]] for component, nodes in starting.items()}
         keys = _spread(own, self._order[::-1], self._dag.succ, min)
-        knots = networkx.lexicographical_topological_sort(
+        components = networkx.lexicographical_topological_sort(
             self._dag.subgraph(keys).copy(),
-            key=lambda knot: (keys[knot], knot in own, own.get(knot, keys[knot])),
+            key=lambda component: (
+                keys[component],
+                component in own,
+                own.get(component, keys[component]),
+            ),
         )
-        return {node: keys[knot] for knot in knots for node in starting.get(knot, ())}
+        return {
+            node: keys[component]
+            for component in components
+            for node in starting.get(component, ())
+        }
 
 
 def _spread(
     values: Mapping[int, Any], order: Iterable[int], sources: Any, best: Callable
 ) -> dict[int, Any]:
     spread = dict(values)
-    for knot in order:
-        if known := [spread[other] for other in (knot, *sources[knot]) if other in spread]:
-            spread[knot] = best(known)
+    for component in order:
+        if known := [
+            spread[other] for other in (component, *sources[component]) if other in spread
+        ]:
+            spread[component] = best(known)
     return spread
 
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ..timex.values import Period
 from .schemes import Constraint, Scheme
-from .timex.values import Period
 
 Pair = tuple[Any, Any]
 # A node, and 0 for its start or 1 for its end. A moment on the calendar has only a start.
@@ -30,18 +30,18 @@ class Edge(NamedTuple):
 Graph = dict[Point, dict[Point, Edge]]
 
 
-class Placing(NamedTuple):
+class DateConstraint(NamedTuple):
     node: Any
     period: Period
     # A time expression fills its period. An event, or the time of writing, is somewhere inside.
     is_exact: bool
 
 
-def calendar_facts(placings: Sequence[Placing]) -> list[Fact]:
+def calendar_facts(dates: Sequence[DateConstraint]) -> list[Fact]:
     """Dates constrain end points directly, since two periods may fit none of the labels."""
-    moments = sorted({moment for placing in placings for moment in placing.period[:2]})
+    moments = sorted({moment for dated in dates for moment in dated.period[:2]})
     facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
-    for node, (start, end, _), is_exact in placings:
+    for node, (start, end, _), is_exact in dates:
         facts += [Fact((start, 0), (node, 0), False), Fact((node, 1), (end, 0), False)]
         if is_exact:
             facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
@@ -55,14 +55,14 @@ def point_of(pair: Pair, index: int) -> Point:
 def point_graph(
     links: Mapping[Pair, str],
     scheme: Scheme,
-    placings: Sequence[Placing] = (),
+    dates: Sequence[DateConstraint] = (),
     nodes: Iterable[Hashable] = (),
 ) -> Graph:
     graph: Graph = {}
     linked = (node for pair in links for node in pair)
-    for node in dict.fromkeys([*nodes, *linked, *(placing.node for placing in placings)]):
+    for node in dict.fromkeys([*nodes, *linked, *(dated.node for dated in dates)]):
         graph[node, 0], graph[node, 1] = {(node, 1): Edge(True, None)}, {}
-    for earlier, later, strict in calendar_facts(placings):
+    for earlier, later, strict in calendar_facts(dates):
         graph.setdefault(earlier, {})[later] = Edge(strict, None)
         graph.setdefault(later, {})
     for pair, label in links.items():

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..errors import DiscourseError, FormatError
-from ..formats.text import located, read_bytes
+from ..files import located, read_bytes
 
 GENERAL = "general"
 _LISTED = 5

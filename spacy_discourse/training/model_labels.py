@@ -21,8 +21,8 @@ from ..annotations.record import (
     Record,
     TimexRecord,
 )
-from ..formats.text import located, numbered_lines
-from ..pipeline.candidates import build_nearby_pairs_v1
+from ..files import located, numbered_lines
+from ..pipeline.temporal_linker.candidates import build_nearby_pairs_v1
 from ..temporal.schemes import INTERVAL, MATRES, VAGUE
 from .positions import Position, interval_relation, parse_position, start_order
 

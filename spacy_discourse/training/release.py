@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.pipeline import EditTreeLemmatizer
 from spacy.strings import StringStore
 
-from ..models.backbone import load_pretrained
+from ..models.encoder.backbone import load_pretrained
 from ..models.shim import ModuleShim
 from ..pipeline.transformer import BUNDLE
 

@@ -15,7 +15,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_discourse import DatePin, TLink
-from spacy_discourse.cli import app, progress
+from spacy_discourse.cli import app
+from spacy_discourse.io import progress
 from tests.compatibility import outputs, surface
 from tests.helpers import HOUSE, ROOT, SAMPLE
 

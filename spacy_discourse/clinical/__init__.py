@@ -1,0 +1,1 @@
+"""What only patient records need. The core reaches it through registered names alone."""

@@ -1,0 +1,1 @@
+"""The `event_context` component: negation and experiencers, by rule."""

@@ -1,0 +1,1 @@
+"""The `lexical_aspect` component, its model and its corpus."""

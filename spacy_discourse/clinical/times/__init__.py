@@ -1,0 +1,1 @@
+"""Times that count from an admission, an operation or a birth."""

@@ -1,0 +1,1 @@
+"""Users' documents in, and results out."""

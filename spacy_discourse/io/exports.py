@@ -1,0 +1,51 @@
+"""A processed Doc as a JSONL record with everything in it, and as rows of CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..annotations import store
+from ..annotations.gold import to_record
+from ..annotations.record import Record, RowRecord
+from ..timeline.timeline import Timeline
+
+COLUMNS = ("source", *RowRecord.model_fields)
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def full_record(doc: Doc, name: str, timeline: Timeline) -> Record:
+    record = scored_record(doc)
+    record.id = name
+    rows = timeline.to_records()
+    record.timeline = [RowRecord(**{key: row[key] for key in COLUMNS[1:]}) for row in rows]
+    return record
+
+
+def scored_record(doc: Doc) -> Record:
+    """With what only a prediction has: scores and evidence."""
+    record = to_record(doc)
+    offsets = {node.id: node.offsets for node in record.nodes}
+    scores = {(store.offsets(x.source), store.offsets(x.target)): x.score for x in doc._.tlinks}
+    for link in record.tlinks or ():
+        score = scores.get((offsets[link.source], offsets.get(link.target)))  # type: ignore[arg-type]
+        link.score = score and round(score, 3)
+    for bridge, found in zip(record.bridges or (), doc._.bridges, strict=False):
+        bridge.score, bridge.evidence = round(found.score, 3), list(found.evidence) or None
+    return record
+
+
+def csv_lines(rows: Iterable[Sequence[Any]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(_cell, row) for row in rows)
+    return buffer.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet shows a cell that starts with an apostrophe as text."""
+    if not isinstance(value, str):
+        return value
+    text = " ".join(value.split())
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,92 @@
+"""Which texts a run has finished, so that it can go on after an interruption."""
+
+import hashlib
+import json
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from ..errors import DiscourseError
+from .sources import Text
+
+FORMAT_VERSION = 1
+
+
+class Finished(NamedTuple):
+    digest: str
+    # Where its result ends in the output, or the name of its own file.
+    place: int | str
+    checksum: int
+
+
+def progress_path(output: Path) -> Path:
+    return output.with_name(f".{output.name}.progress")
+
+
+def digest_of(text: Text) -> str:
+    # A text without anchors keeps the digest that it has in older progress files.
+    fields = text.id, str(text.dct), text.text, *([str(text.anchors)] if text.anchors else ())
+    return hashlib.sha256(ascii(fields).encode()).hexdigest()[:24]
+
+
+class Progress:
+    """A line for each text, written after its result. The file goes when the run ends."""
+
+    def __init__(self, path: Path, settings: str, result_at: Callable[[Any], bytes]) -> None:
+        """`result_at` reads the output at each finished text's place, in order."""
+        self.path = path
+        self._header = json.dumps({"version": FORMAT_VERSION, "settings": settings})
+        self._file: TextIO | None = None
+        self.finished = self._read(result_at) if path.exists() else []
+        self._unseen = Counter(entry.digest for entry in self.finished)
+
+    def _read(self, result_at: Callable[[Any], bytes]) -> list[Finished]:
+        header, *lines = self.path.read_text("utf-8", "replace").split("\n")
+        if lines and header != self._header:
+            raise DiscourseError(
+                "An unfinished run with other options, or of another release, wrote this output. "
+                f"Repeat its command, or delete {self.path} to start again."
+            )
+        finished = []
+        # The interruption may have cut either file short, and the output may have changed since.
+        with suppress(OSError, TypeError, ValueError):
+            for line in lines[:-1]:
+                entry = Finished(*json.loads(line))
+                if zlib.crc32(result_at(entry.place)) != entry.checksum:
+                    break
+                finished.append(entry)
+        return finished
+
+    @property
+    def unseen(self) -> int:
+        """How many finished texts the input has not shown again."""
+        return self._unseen.total()
+
+    def has(self, text: Text) -> bool:
+        """Each finished text answers for one text of the input."""
+        digest = digest_of(text)
+        if not self._unseen[digest]:
+            return False
+        self._unseen[digest] -= 1
+        return True
+
+    def add(self, digest: str, place: int | str, result: bytes) -> None:
+        if self._file is None:
+            draft = self.path.with_suffix(".draft")
+            lines = [self._header, *map(json.dumps, self.finished)]
+            draft.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+            self._file = draft.replace(self.path).open("a", encoding="utf-8", buffering=1)
+        self._file.write(json.dumps([digest, place, zlib.crc32(result)]) + "\n")
+
+    def end(self) -> None:
+        if self._file is not None:
+            self._file.close()
+        self.path.unlink(missing_ok=True)
+        if stale := self.unseen:
+            raise DiscourseError(
+                f"The output holds {stale} results from before the interruption whose texts have "
+                "since changed or gone. Run the command again to replace it."
+            )

@@ -1,0 +1,1 @@
+"""English word lists and patterns that several parts of the package share."""

@@ -1,0 +1,1 @@
+"""The pretrained transformer with its LoRA adapters, on PyTorch or ONNX Runtime."""

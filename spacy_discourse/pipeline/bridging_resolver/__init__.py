@@ -1,0 +1,1 @@
+"""The `bridging_resolver` component."""

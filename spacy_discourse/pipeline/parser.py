@@ -1,0 +1,113 @@
+"""The stock tok2vec and parser, made blind to how a text was wrapped and which quotes it uses."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy
+from spacy.attrs import DEP, HEAD, NORM, ORTH, SENT_START, SPACY
+from spacy.pipeline import DependencyParser, Tok2Vec
+from spacy.tokens import Doc
+
+from ..models.encoder.windows import STRAIGHT_QUOTES
+from ..models.ops import multiply_with_torch
+from .syntax import word_indices
+
+_SHOUTED_WORDS = 5
+_STRETCH, _MARGIN = 10_000, 50
+
+
+def _plain(doc: Doc) -> Doc:
+    """The words alone, with single spaces, straight quotes and no shouting."""
+    words, strings = word_indices(doc), doc.vocab.strings
+    if not len(words):
+        return Doc(doc.vocab)
+    rows = doc.to_array([ORTH, NORM, SPACY])[words]
+    keys = set(rows[:, :2].ravel().tolist())
+    straight = {key: strings[key].translate(STRAIGHT_QUOTES) for key in keys}
+    gaps = (rows[:-1, 2] == 1) | (numpy.diff(words) > 1)
+    texts = _unshouted([straight[key] for key in rows[:, 0].tolist()])
+    plain = Doc(doc.vocab, words=texts, spaces=[*gaps.tolist(), False])
+    norms: Any = numpy.array([strings.add(straight[key]) for key in rows[:, 1].tolist()], "uint64")
+    return plain.from_array([NORM], norms)
+
+
+def _unshouted(words: list[str]) -> list[str]:
+    """A long run of capitals in lower case. The tagger would take it all for names."""
+    plain = []
+    for has_lower, group in groupby(words, key=lambda word: word != word.upper()):
+        run = list(group)
+        is_shouted = not has_lower and sum(word.isalpha() for word in run) >= _SHOUTED_WORDS
+        plain += [word.lower() for word in run] if is_shouted else run
+    return plain
+
+
+class PlainTok2Vec(Tok2Vec):
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        docs = list(docs)
+        vectors: list[Any] = []
+        with multiply_with_torch(self.model):
+            encoded = self._encode([_plain(doc) for doc in docs])
+        for doc, rows in zip(docs, encoded, strict=True):
+            vectors.append(self.model.ops.alloc2f(len(doc), rows.shape[1]))
+            vectors[-1][word_indices(doc)] = rows
+        return vectors
+
+    def _encode(self, docs: list[Doc]) -> list[Any]:
+        """Thinc keeps every layer's output, so a long Doc goes in stretches that overlap."""
+        if sum(map(len, docs)) <= _STRETCH:
+            return super().predict(docs)
+        encoded = []
+        for doc in docs:
+            parts = []
+            for start in range(0, max(len(doc), 1), _STRETCH):
+                margin = min(start, _MARGIN)
+                stretch = doc[start - margin : start + _STRETCH + _MARGIN]
+                (rows,) = super().predict([doc if len(stretch) == len(doc) else stretch.as_doc()])
+                parts.append(rows[margin:][:_STRETCH])
+            encoded.append(self.model.ops.xp.concatenate(parts))
+        return encoded
+
+
+class PlainParser(DependencyParser):
+    def predict(self, docs: Iterable[Doc]) -> list[Doc]:  # type: ignore[override]
+        copies = []
+        for doc in [docs] if isinstance(docs, Doc) else docs:
+            plain, words = _plain(doc), word_indices(doc)
+            if len(words):
+                starts: Any = doc.to_array(SENT_START)[words]
+                plain.from_array([SENT_START], starts)
+                plain[0].is_sent_start = True
+            if doc.tensor.size:
+                plain.tensor = doc.tensor[words]
+            copies.append(plain)
+        parsed = [plain for plain in copies if len(plain)]
+        if parsed:
+            with multiply_with_torch(self.model):
+                super().set_annotations(parsed, super().predict(parsed))
+        return copies
+
+    def set_annotations(self, docs: Sequence[Doc], parses: Sequence[Doc]) -> None:  # type: ignore[override]
+        for doc, plain in zip(docs, parses, strict=True):
+            if len(doc):
+                _copy_tree(plain, doc)
+
+
+def _copy_tree(plain: Doc, doc: Doc) -> None:
+    """Whitespace hangs from the word before it, or at the start from the first word."""
+    words = numpy.array(word_indices(doc) if len(plain) else [0])
+    own = numpy.arange(len(doc))
+    heads = words[(numpy.searchsorted(words, own, side="right") - 1).clip(min=0)]
+    labels = numpy.full(len(doc), doc.vocab.strings.add("dep"), "uint64")
+    if len(plain):
+        heads[words] = words[[token.head.i for token in plain]]
+        labels[words] = plain.to_array(DEP)
+    else:
+        labels[0] = doc.vocab.strings.add("ROOT")
+    tree: Any = numpy.stack([(heads - own).astype("uint64"), labels], axis=1)
+    doc.from_array([HEAD, DEP], tree)
+    # The tagger saw no vector for these.
+    for token in doc if doc.has_annotation("TAG") else ():
+        if token.is_space:
+            token.tag_, token.pos_, token.lemma_ = "_SP", "SPACE", token.text
+            token.set_morph(None)  # type: ignore[attr-defined]

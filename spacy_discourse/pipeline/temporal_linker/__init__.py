@@ -1,0 +1,1 @@
+"""The `temporal_linker` component."""

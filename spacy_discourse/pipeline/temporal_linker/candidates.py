@@ -1,0 +1,54 @@
+"""Candidate generators: which pairs the temporal linker is asked about.
+
+A generator takes a Doc and gives pairs of spans. None, as a pair's second, is the time of writing.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span
+
+from ...annotations import store
+from ..syntax import sentence_numbers
+
+Pair = tuple[Span, Span | None]
+Candidates = Callable[[Doc], Iterable[Pair]]
+
+# These say how long or how often, of an event in their own sentence.
+_UNANCHORED = {"DURATION", "SET"}
+
+
+@dataclass(frozen=True)
+class _NearbyPairs:
+    event_sentences: int
+    time_sentences: int
+    neighbours: int
+
+    def __call__(self, doc: Doc) -> Iterator[Pair]:
+        events = {store.offsets(span) for span in store.spans_of(doc, store.EVENTS)}
+        nodes = store.spans_of(doc, store.EVENTS, store.TIMEXES)
+        is_event = [store.offsets(span) in events for span in nodes]
+        sentence = sentence_numbers([span[0] for span in nodes])
+        for i, a in enumerate(nodes):
+            if is_event[i]:
+                yield a, None
+            for j, b in enumerate(nodes[i + 1 : i + 1 + self.neighbours], start=i + 1):
+                apart = sentence[j] - sentence[i]
+                if is_event[i] and is_event[j]:
+                    if apart <= self.event_sentences:
+                        yield a, b
+                elif is_event[i] or is_event[j]:
+                    event, time = (a, b) if is_event[i] else (b, a)
+                    if apart <= (0 if time.label_ in _UNANCHORED else self.time_sentences):
+                        yield event, time
+
+
+def build_nearby_pairs_v1(
+    event_sentences: int = 2, time_sentences: int = 1, neighbours: int = 30
+) -> Candidates:
+    """Each event with the time of writing, and with the events and times so many sentences away.
+
+    No span is paired with more than the next `neighbours`, which bounds the work on
+    unpunctuated text.
+    """
+    return _NearbyPairs(event_sentences, time_sentences, neighbours)

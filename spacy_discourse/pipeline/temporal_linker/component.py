@@ -1,0 +1,233 @@
+"""Orders events, times and the time of writing, so that one timeline satisfies every link."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from torch import Tensor
+
+from ...annotations import attributes, store
+from ...annotations.links import set_tlinks
+from ...annotations.record import Record
+from ...annotations.types import TLink
+from ...errors import DiscourseError
+from ...models.head import Arrays, Head, Tensors
+from ...models.order import label_probabilities, order_loss
+from ...scoring.relations import score_tlinks
+from ...scoring.thyme import score_containers
+from ...temporal.decode import best_labels, decode
+from ...temporal.points import Pair
+from ...temporal.schemes import MATRES, THYME, VAGUE, check_label, get_scheme, translate
+from ...timeline.constraints import HardConstraints
+from ...timeline.orientation import oriented
+from ..head_pipe import HeadPipe
+from ..requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
+from ..syntax import sentence_numbers
+from .candidates import Candidates
+from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion, use_idle_offsets
+from .doc_time import FOLDS
+from .features import EVENT, Node, linker_inputs
+from .targets import TrainingOptions, balancing_weights, is_real, link_targets
+
+_State = tuple[list[Node], list[Pair]]
+
+
+class TemporalLinker(HeadPipe):
+    _features = (TAGS, LEMMAS, TREES, GRAPH_VECTORS)
+    _spans = (EVENTS,)
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Head,
+        name: str,
+        *,
+        candidates: Candidates,
+        scheme: str,
+        threshold: float,
+        distant_time_threshold: float,
+        direct_dates: bool,
+        consistent: bool,
+        symmetry_weight: float,
+        transitivity_weight: float,
+        graph_vectors: bool,
+        lexical_aspect: bool,
+        options: TrainingOptions,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        if not graph_vectors:
+            self._do_without_graph()
+        self._reads_aspect = lexical_aspect
+        self._options = options
+        self.candidates = candidates
+        self.threshold = threshold
+        self.distant_time_threshold = distant_time_threshold
+        self.direct_dates = direct_dates
+        self.consistent = consistent
+        self._scheme = get_scheme(scheme)
+        for label in options.relations or ():
+            check_label(label, self._scheme)
+        # THYME's labellers chose the relation that mattered, and many say nothing of the starts.
+        starts = () if self._scheme is THYME else MATRES.labels
+        self._by_start_order = [translate(x, MATRES, self._scheme) for x in starts]
+        self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(x for x in self._scheme.labels if x not in self._scheme.turned)
+
+    def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
+        # Sparse links never show a vague pair, which leaves that output untrained.
+        schemes = {link.scheme for record in records for link in record.tlinks or ()}
+        self.cfg["knows_vague"] = any(
+            scheme.has_vague and (self._options.learn_none or not scheme.is_exhaustive)
+            for scheme in map(get_scheme, schemes)
+        )
+        if self._options.oversample:
+            self.cfg["label_weights"] = balancing_weights(records, self._scheme)
+        return {"labels": len(self._scheme.labels)}
+
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, _State]:
+        events = {store.offsets(span) for span in store.spans_of(doc, store.EVENTS)}
+        nodes = [
+            Node(span, EVENT if store.offsets(span) in events else span.label_ or "DATE")
+            for span in store.spans_of(doc, store.EVENTS, store.TIMEXES)
+        ]
+        pairs = self._pairs(doc, nodes)
+        return (self._inputs(nodes, pairs) if pairs else None), (nodes, pairs)
+
+    def _inputs(self, nodes: list[Node], pairs: list[Pair]) -> Arrays:
+        return linker_inputs(
+            nodes, pairs, with_graph=self._reads_graph, with_aspect=self._reads_aspect
+        )
+
+    def _pairs(self, doc: Doc, nodes: list[Node]) -> list[tuple[int, int]]:
+        """The generator's pairs as node indices, one for each two nodes that may be linked."""
+        index = {store.offsets(node.span): i for i, node in enumerate(nodes)}
+        real = {i: _is_real(node) for i, node in enumerate(nodes) if node.kind == EVENT}
+        pairs: dict[frozenset[int], tuple[int, int]] = {}
+        for pair in self.candidates(doc):
+            for span in pair:
+                if span is not None and store.offsets(span) not in index:
+                    raise DiscourseError(
+                        f"The candidate generator gave {span.text!r}, which is in neither "
+                        "doc.spans['events'] nor doc.spans['timexes']."
+                    )
+            a, b = (len(nodes) if span is None else index[store.offsets(span)] for span in pair)
+            is_mixed = {real.get(a), real.get(b)} == {True, False}
+            if a != b and not (is_mixed and self._options.real_pairs_only):
+                pairs.setdefault(frozenset((a, b)), (a, b))
+        return list(pairs.values())
+
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        weights = self.cfg.get("label_weights", {})
+        found = link_targets(doc, gold, self._scheme, self._options, self.candidates, weights)
+        return found and (self._inputs(found.nodes, found.pairs), found.targets)
+
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return order_loss(logits, targets, self._scheme, **self._loss_weights)
+
+    def _annotate(self, doc: Doc, state: _State | None, logits: Tensors) -> None:
+        nodes, pairs = state or ([], [])
+        constraints = HardConstraints(doc, [node.span for node in nodes], self._scheme)
+        scores = self._probabilities(nodes, pairs, logits)
+        if self.direct_dates:
+            prefer_inclusion(scores, constraints.dated, self._scheme.within)
+        gains = self._gains(nodes, scores)
+        alone = best_labels(gains)
+        pinned = self._oriented(constraints.links, scores)
+        gains = {pair: row for pair, row in gains.items() if pair not in pinned}
+        if self.direct_dates:
+            favour_direct_dates(gains, nodes, constraints.dated, self._scheme.within)
+            use_idle_offsets(gains, scores, nodes, self._scheme.within)
+        keep_one_date(gains, nodes, constraints.periods, self._scheme.within)
+        if self.consistent:
+            fixed = constraints.by_offset | constraints.unsettled(pinned)
+            chosen = decode(gains, self._scheme, dates=constraints.dates, fixed=fixed)
+        else:
+            chosen = best_labels(gains)
+        links, doc_times, curve = [], {}, self._curve("links")
+        for (a, b), label in (chosen | pinned).items():
+            if b == len(nodes):
+                doc_times[a] = label
+                continue
+            row, is_pinned = scores.get((a, b), {}), (a, b) in pinned
+            if curve and not is_pinned:
+                row = _with_probability(row, label, curve(row[label]))
+            score = 1.0 if is_pinned else row[label]
+            changed = bool(row) and label != alone.get((a, b))
+            link = TLink(nodes[a].span, label, nodes[b].span, score, row, changed, is_pinned)
+            links.append(oriented(link, self._scheme))
+        set_tlinks(doc, links)
+        store.write(doc, "scheme", self._scheme.name)
+        for i, node in enumerate(nodes):
+            if node.kind == EVENT:
+                attributes.update(node.span, store.EVENTS, {"doc_time": doc_times.get(i)})
+
+    def _oriented(self, links: dict[Pair, str], scores: Table) -> dict[Pair, str]:
+        """Each link the way round that the model scored it."""
+        return dict(
+            ((b, a), self._scheme.inverse[label]) if (b, a) in scores else ((a, b), label)
+            for (a, b), label in links.items()
+        )
+
+    def _probabilities(self, nodes: list[Node], pairs: list[Pair], logits: Tensors) -> Table:
+        if not pairs:
+            return {}
+        probabilities, is_clear = label_probabilities(logits, self._scheme)
+        if not self.cfg["knows_vague"]:
+            is_clear = torch.ones_like(is_clear)
+        rows = torch.cat([probabilities * is_clear[:, None], 1 - is_clear[:, None]], dim=1).tolist()
+        names = (*self._scheme.labels, VAGUE)
+        scores = {
+            pair: dict(zip(names, x, strict=True)) for pair, x in zip(pairs, rows, strict=True)
+        }
+        if fold := FOLDS.get(self._scheme):
+            for i, node in enumerate(nodes):
+                if (i, len(nodes)) in scores:
+                    fold(scores[i, len(nodes)], node.span)
+        return scores
+
+    def _gains(self, nodes: list[Node], scores: Table) -> Table:
+        """A link gains what it exceeds the threshold by; no link gains nothing."""
+        sentences = sentence_numbers([node.span[0] for node in nodes])
+        gains = {}
+        for (a, b), row in scores.items():
+            threshold = self.threshold
+            if b < len(nodes) and nodes[a].kind == nodes[b].kind == EVENT:
+                row = self._credit_start_order(row)
+            elif b < len(nodes) and sentences[a] != sentences[b]:
+                threshold = self.distant_time_threshold
+            gains[a, b] = {x: row[x] - threshold for x in self._scheme.labels if row[x] > threshold}
+        return gains
+
+    def _credit_start_order(self, row: dict[str, float]) -> dict[str, float]:
+        """A label that only gets right which event starts first is worth half.
+
+        Otherwise a pair torn between BEFORE and INCLUDES would look as unclear as any other.
+        """
+        credited = dict(row)
+        for alike in self._by_start_order:
+            total = sum(map(row.__getitem__, alike))
+            for label in alike:
+                credited[label] = (row[label] + total) / 2
+        return credited
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        if self._scheme is not THYME:
+            return score_tlinks(pairs)
+        # THYME leaves out the pairs that have no link, so a link on one of those is wrong.
+        return {f"t{name}": x for name, x in score_containers(pairs).items()}
+
+
+def _with_probability(row: dict[str, float], label: str, probability: float) -> dict[str, float]:
+    """The other labels share the rest as they did before."""
+    others = sum(x for name, x in row.items() if name != label) or 1.0
+    return {name: x * (1 - probability) / others for name, x in row.items()} | {label: probability}
+
+
+def _is_real(node: Node) -> bool:
+    found = attributes.stored(node.span, store.EVENTS)
+    return is_real(found.get("modality"), found.get("actual"))

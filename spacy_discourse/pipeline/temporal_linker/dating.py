@@ -1,0 +1,91 @@
+"""Which links between events and times the linker trusts, since each may give a row its date."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+
+from spacy.tokens import Span
+
+from ...temporal.points import Pair
+from ...timeline.offsets import counts_from, period_from_anchor
+from ..syntax import connective
+from .features import EVENT, Node
+
+# A number for each label of each pair.
+Table = dict[Pair, dict[str, float]]
+
+_APART = ("BEFORE", "AFTER")
+_ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
+# One direct link must outweigh the many that its event has to its neighbours.
+_DIRECT_WEIGHT = 10
+_IDLE_GAIN = 0.3
+
+
+def prefer_inclusion(scores: Table, placed: Container[int], within: str) -> None:
+    """An event "at 11:40" need not fill that minute, and leave no room in it for another."""
+    for (_, b), row in scores.items():
+        if b in placed and {within, "SIMULTANEOUS"} <= row.keys():
+            row[within], row["SIMULTANEOUS"] = row[within] + row["SIMULTANEOUS"], 0.0
+
+
+def favour_direct_dates(
+    gains: Table, nodes: Sequence[Node], placed: Container[int], within: str
+) -> None:
+    """Keep a placed time to the events that it dates, and leave the rest to inference.
+
+    The model calls an event AFTER Monday when it only follows Monday's event, which would
+    rule out Monday itself.
+    """
+    pairs = [(a, b) for a, b in gains if b in placed and nodes[a].kind == EVENT]
+    for a, b in pairs:
+        if counts_from(nodes[b].span, nodes[a].span):
+            gains[a, b] = {label: x for label, x in gains[a, b].items() if label in _APART}
+    near = {(a, b) for a, b in pairs if nodes[a].span.sent == nodes[b].span.sent}
+    likeliest = {b: a for a, b in sorted(near, key=lambda x: (gains[x].get(within, 0), x))}
+    direct = {
+        (a, b)
+        for a, b in near
+        if _modifies(nodes[b].span, nodes[a].span) or (likeliest[b] == a and within in gains[a, b])
+    }
+    dated = {a for a, b in direct if gains[a, b]}
+    for a, b in pairs:
+        # E3C reads "3 days ago" as a stretch that ends on the visit. To us it is one day.
+        row = {label: x for label, x in gains[a, b].items() if label not in ("STARTS", "STOPS")}
+        if (a, b) not in near or connective(nodes[b].span.root) not in _ORDERING:
+            row = {label: x for label, x in row.items() if label not in _APART}
+        if (a, b) in direct:
+            row = {label: _DIRECT_WEIGHT * gain for label, gain in row.items()}
+        gains[a, b] = {} if a in dated and (a, b) not in near else row
+
+
+def use_idle_offsets(gains: Table, scores: Table, nodes: Sequence[Node], within: str) -> None:
+    """A time such as "three days later" dates some event of its sentence: take the likeliest."""
+    rivals = defaultdict(list)
+    for a, b in gains:
+        if b < len(nodes) and nodes[a].kind == EVENT and period_from_anchor(nodes[b].span):
+            event, time = nodes[a].span, nodes[b].span
+            if event.sent == time.sent and within in scores[a, b] and not counts_from(time, event):
+                rivals[b].append(a)
+    for b, events in rivals.items():
+        if not any(gains[a, b] for a in events):
+            gains[max(events, key=lambda a: scores[a, b][within]), b] = {within: _IDLE_GAIN}
+
+
+def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], within: str) -> None:
+    """Let an event fall within several dates only if the calendar can check them.
+
+    With no date of writing, nothing else says that Monday and Friday are apart.
+    """
+    rivals = defaultdict(list)
+    for (a, b), row in gains.items():
+        kinds = nodes[a].kind, nodes[b].kind if b < len(nodes) else None
+        if kinds == (EVENT, "DATE") and within in row:
+            rivals[a].append((row[within], b))
+    for event, dates in rivals.items():
+        (_, best), *others = sorted(dates, reverse=True)
+        for _, date in others:
+            if best not in placed or date not in placed:
+                del gains[event, date][within]
+
+
+def _modifies(time: Span, event: Span) -> bool:
+    return event.start <= time.root.head.i < event.end

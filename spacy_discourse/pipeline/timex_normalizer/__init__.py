@@ -1,0 +1,1 @@
+"""The `timex_normalizer` component."""

@@ -1,0 +1,1 @@
+"""The theses' other models, and the experiments that compare them with ours."""

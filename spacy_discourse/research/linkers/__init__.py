@@ -1,0 +1,1 @@
+"""Other architectures for the temporal linker."""

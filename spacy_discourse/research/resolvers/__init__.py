@@ -1,0 +1,1 @@
+"""Other components that resolve bridging anaphors, which they must be given."""

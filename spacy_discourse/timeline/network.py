@@ -1,0 +1,140 @@
+"""A Doc's events, times, links and dates as one consistent graph."""
+
+import warnings
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from spacy.tokens import Doc, Span
+
+from ..annotations import attributes, store
+from ..annotations.links import get_tlinks
+from ..annotations.pins import pinned_dates
+from ..annotations.realign import is_stale, realign_spans
+from ..annotations.types import TLink
+from ..errors import DiscourseError
+from ..temporal.decode import decode
+from ..temporal.inference import Inference
+from ..temporal.points import Pair, Point, point_graph, shortest_paths
+from ..temporal.schemes import INTERVAL, VAGUE, check_label, get_scheme
+from .constraints import HardConstraints
+from .orientation import oriented
+
+
+@dataclass(frozen=True)
+class Step:
+    """One reason for an order, read as "source relation target". None is the time of writing."""
+
+    source: Span | None
+    relation: str
+    target: Span | None
+    # "link", "pin", "doc_time" or "calendar".
+    basis: str
+    score: float = 1.0
+
+
+class Network:
+    """Nodes go by their index in `spans`, and the one after the last is the time of writing."""
+
+    def __init__(self, doc: Doc) -> None:
+        # Attributes go by offsets, which grow when a token is merged with its neighbour.
+        if is_stale(doc, store.EVENTS) or is_stale(doc, store.TIMEXES):
+            realign_spans(doc)
+        stored = [link for link in get_tlinks(doc) if link.relation != VAGUE]
+        # An event that the user filtered out still carries order between the others.
+        ends = [end for link in stored for end in (link.source, link.target)]
+        spans = {
+            store.offsets(x): x for x in ends + store.spans_of(doc, store.TIMEXES, store.EVENTS)
+        }
+        self.spans = [spans[at] for at in sorted(spans)]
+        self._index = {at: i for i, at in enumerate(sorted(spans))}
+        self.events, self.times = (
+            {self.node(span): span for span in store.spans_of(doc, group)}
+            for group in (store.EVENTS, store.TIMEXES)
+        )
+        self.scheme = get_scheme(store.read(doc, "scheme", INTERVAL.name))
+        constraints = HardConstraints(doc, self.spans, self.scheme)
+        self.links = self._with_pins(stored, constraints)
+        labels = self._consistent(constraints)
+        self._graph = point_graph(labels, self.scheme, constraints.dates, range(len(spans) + 1))
+        self.inference = Inference(self._graph)
+        self._labels, self._pinned = labels, pinned_dates(doc)
+
+    def node(self, span: Span) -> int:
+        if store.offsets(span) not in self._index:
+            raise DiscourseError(f"{span.text!r} is not an event or a time of this timeline.")
+        return self._index[store.offsets(span)]
+
+    def _with_pins(self, stored: list[TLink], constraints: HardConstraints) -> dict[Pair, TLink]:
+        links = {}
+        for link in stored:
+            check_label(link.relation, self.scheme)
+            a, b = self.node(link.source), self.node(link.target)
+            if a != b and (min(a, b), max(a, b)) not in constraints.links and (b, a) not in links:
+                links[a, b] = link
+        for (a, b), label in constraints.links.items():
+            link = oriented(TLink(self.spans[a], label, self.spans[b], pinned=True), self.scheme)
+            links[self.node(link.source), self.node(link.target)] = link
+        return links
+
+    def _consistent(self, constraints: HardConstraints) -> dict[Pair, str]:
+        """The linker's output is consistent already. Links and pins set after it may not be."""
+        labels = constraints.unsettled({pair: link.relation for pair, link in self.links.items()})
+        pinned = {
+            pair: x for pair, x in labels.items() if (min(pair), max(pair)) in constraints.links
+        }
+        fixed = constraints.by_offset | pinned
+        gains = {
+            pair: {label: max(self.links[pair].score, 0.01)}
+            for pair, label in labels.items()
+            if pair not in fixed
+        }
+        for node, event in self.events.items():
+            if doc_time := attributes.stored(event, store.EVENTS).get("doc_time"):
+                check_label(doc_time, self.scheme)
+                gains[node, len(self.spans)] = {doc_time: 0.9} if doc_time != VAGUE else {}
+        kept = decode(gains, self.scheme, dates=constraints.dates, fixed=fixed)
+        if lost := [pair for pair, row in gains.items() if row and pair not in kept]:
+            warnings.warn(
+                f"The timeline leaves out {len(lost)} of the Doc's links, which contradict its "
+                "pins, its dates or each other. Run the pipeline on the Doc again to relink it.",
+                stacklevel=2,
+            )
+            for pair in lost:
+                self.links.pop(pair, None)
+        return kept | fixed
+
+    def explain(self, a: int, b: int) -> list[Step]:
+        relation = self.inference.relation(a, b)
+        forward: dict[str | None, list[tuple[Point, Point]]] = {
+            "BEFORE": [((a, 1), (b, 0))],
+            "AFTER": [((b, 1), (a, 0))],
+            "INCLUDES": [((a, 0), (b, 0)), ((b, 1), (a, 1))],
+            "IS_INCLUDED": [((b, 0), (a, 0)), ((a, 1), (b, 1))],
+        }
+        forward["SIMULTANEOUS"] = forward["INCLUDES"] + forward["IS_INCLUDED"]
+        steps: dict[Pair, Step] = {}
+        for source, target in forward.get(relation, ()):
+            (path,) = shortest_paths(self._graph, source, [target])
+            stops = [(i, x) for i, (x, _) in enumerate(path) if not isinstance(x, datetime)]
+            for (i, x), (j, y) in pairwise(stops if source[0] == a else stops[::-1]):
+                if x != y:
+                    steps.setdefault((x, y), self._step((x, y), by_calendar=abs(i - j) > 1))
+        return list(steps.values())
+
+    def _step(self, pair: Pair, *, by_calendar: bool) -> Step:
+        source, target = (self.spans[x] if x < len(self.spans) else None for x in pair)
+        if by_calendar:
+            is_pinned = any(
+                x is not None and store.offsets(x) in self._pinned for x in (source, target)
+            )
+            relation = self.inference.relation(*pair) or "OVERLAPS"
+            return Step(source, relation, target, "pin" if is_pinned else "calendar")
+        key = pair if pair in self._labels else pair[::-1]
+        label = self._labels[key] if key == pair else self.scheme.inverse[self._labels[key]]
+        if key not in self.links:
+            return Step(
+                source, label, target, "doc_time" if len(self.spans) in pair else "calendar"
+            )
+        link = self.links[key]
+        return Step(source, label, target, "pin" if link.pinned else "link", link.score)

@@ -1,0 +1,154 @@
+"""A timeline's rows, and the questions that their dates alone can answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from typing import Any, overload
+
+from spacy.tokens import Span
+
+from ..errors import DiscourseError
+from ..timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
+
+ACTUAL = "actual"
+OTHER_STATUSES = ("planned", "negated", "hypothetical", "hedged", "third-party")
+
+When = date | str
+
+_NAMES = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter", "WE": "weekend"}
+_NAMES |= {"MO": "morning", "MI": "midday", "AF": "afternoon", "EV": "evening", "NI": "night"}
+_NAMES["DT"] = "daytime"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One thing that happened. It lies between `earliest` and `latest`; None is no limit."""
+
+    clause: str
+    # The dates in words.
+    when: str
+    earliest: datetime | None = field(repr=False)
+    latest: datetime | None = field(repr=False)
+    status: str
+    # The text does not say that this starts after the row above it.
+    tie_break: bool
+    event: Span = field(repr=False)
+    mentions: tuple[Span, ...] = field(repr=False)
+    subject: Span | None = field(repr=False)
+    object: Span | None = field(repr=False)
+    source: Any = None
+
+    def __str__(self) -> str:
+        notes = [self.when, self.status if self.status != ACTUAL else ""]
+        return self.clause + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+
+
+class Rows(Sequence[Row]):
+    """In chronological order."""
+
+    _rows: list[Row]
+    # The date that stands in for each row when timelines are merged.
+    _sorted_by: list[datetime]
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        return self._rows[index]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)} rows>"
+
+    def between(self, start: When | None, end: When | None, *, possibly: bool = False) -> list[Row]:
+        """The rows that lie within two dates, both included; or `possibly`, that may touch them."""
+        first = datetime.min if start is None else _period(start).start
+        last = datetime.max if end is None else _period(end).end
+        if first >= last:
+            raise DiscourseError(f"The start, {start}, is after the end, {end}.")
+        extents = [(row.earliest or datetime.min, row.latest or datetime.max) for row in self]
+        return [
+            row
+            for row, (earliest, latest) in zip(self, extents, strict=True)
+            if (
+                earliest < last and first <= latest
+                if possibly
+                else first <= earliest and latest <= last
+            )
+        ]
+
+    def before(self, when: When) -> list[Row]:
+        start = _period(when).start
+        return [row for row in self if row.latest and row.latest < start]
+
+    def after(self, when: When) -> list[Row]:
+        end = _period(when).end
+        return [row for row in self if row.earliest and row.earliest >= end]
+
+    def during(self, when: When) -> list[Row]:
+        return self.between(when, when)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """Plain values, ready for JSON or a DataFrame."""
+        return [
+            {
+                "source": row.source,
+                "when": row.when,
+                "earliest": row.earliest and row.earliest.isoformat(timespec="seconds"),
+                "latest": row.latest and row.latest.isoformat(timespec="seconds"),
+                "clause": row.clause,
+                "status": row.status,
+                "tie_break": row.tie_break,
+                "subject": row.subject and row.subject.text,
+                "event": row.event.text,
+                "object": row.object and row.object.text,
+                "start_char": row.event.start_char,
+                "end_char": row.event.end_char,
+                "mentions": len(row.mentions),
+            }
+            for row in self
+        ]
+
+
+def _period(when: When) -> Period:
+    period = period_of_date(when) if isinstance(when, date) else period_of(str(when))
+    if period is None:
+        raise DiscourseError(
+            f"{when!r} is not a date. Give a date, a datetime, or a value such as '2024', "
+            "'2024-03', '2024-W12' or '2024-03-22T09:30'."
+        )
+    return period
+
+
+def in_words(start: datetime | None, end: datetime | None) -> str:
+    """`end` is the first moment after the stretch."""
+    if start and end:
+        value = describe(Period(start, end))
+        if value and len(value) > 2:
+            return f"{value}0s" if len(value) == 3 else _readable(value)
+        unit = min(_largest_unit(start), _largest_unit(end))
+        first, last = value_at(start, unit), value_at(end - TICK, unit)
+        is_one_day = unit < Unit.DAY and first[:10] == last[:10]
+        return _readable(f"{first} to {last[11:] if is_one_day else last}")
+    if start:
+        return _readable(f"from {value_at(start, _largest_unit(start))}")
+    return _readable(f"by {value_at(end - TICK, _largest_unit(end))}") if end else ""
+
+
+def _readable(value: str) -> str:
+    named = re.sub(r"[T-]([A-Z]{2})$", lambda match: f" {_NAMES[match[1]]}", value)
+    return named.replace("T", " ")
+
+
+def _largest_unit(moment: datetime) -> Unit:
+    """Of those that start at a moment."""
+    if moment.time() != time():
+        return Unit.SECOND if moment.second else Unit.MINUTE
+    return Unit.DAY if moment.day > 1 else Unit.MONTH if moment.month > 1 else Unit.YEAR
