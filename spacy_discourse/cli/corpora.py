@@ -67,8 +67,8 @@ def calibrate(
     corpus: Annotated[Path, Argument(help="JSONL that it was not trained on, or a folder of it.")],
 ) -> None:
     """Make each link's and bridge's score the share of such answers that are right."""
+    from ..formats.jsonl import read_folder
     from ..scoring.reports import confidence
-    from ..training.corpus import read_folder
 
     if not (pipeline / "config.cfg").exists():
         raise DiscourseError(f"{pipeline} is not a pipeline's folder. Save one with nlp.to_disk.")

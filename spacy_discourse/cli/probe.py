@@ -22,12 +22,12 @@ def probe(
     """Draw how much each attention head links anaphors and antecedents, by their distance."""
     from tqdm import tqdm
 
+    from ..formats.jsonl import corpus_files, read_folder
     from ..pipeline.requirements import LEMMAS, TREES, require
     from ..research.resolvers.anaphors import parse_until
     from ..research.resolvers.heat_maps import render_heat_maps
     from ..research.resolvers.pretrained import Pretrained
     from ..research.resolvers.probing import DIRECTIONS, bridging_signals, prominent_heads
-    from ..training.corpus import corpus_files, read_folder
 
     if corpus.suffix.lower() in (".tml", ".xml", ".conllu", ".conll", ".tsv", ".mmax"):
         raise DiscourseError(f"{corpus} is not JSONL. Run the convert command on it first.")

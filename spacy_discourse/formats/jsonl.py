@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..annotations.dct import parse_dct
 from ..annotations.record import Record
+from ..errors import DiscourseError
 from ..files import located, numbered_lines
 from ..temporal.schemes import check_label, get_scheme
 
@@ -21,6 +22,20 @@ def read_jsonl(path: Path | str) -> list[Record]:
                     check_label(link.relation, get_scheme(link.scheme))
             records.append(record)
     return records
+
+
+def corpus_files(path: Path | None) -> list[Path]:
+    """The file itself, or a folder's JSONL files."""
+    if path is None:
+        raise DiscourseError("A corpus has no path. Set paths.train and paths.dev.")
+    files = sorted(Path(path).glob("*.jsonl")) if Path(path).is_dir() else [Path(path)]
+    if not files:
+        raise DiscourseError(f"{path} holds no .jsonl file.")
+    return files
+
+
+def read_folder(path: Path | None) -> list[Record]:
+    return [record for file in corpus_files(path) for record in read_jsonl(file)]
 
 
 def write_jsonl(path: Path | str, records: Iterable[Record]) -> None:

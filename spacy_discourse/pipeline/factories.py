@@ -107,27 +107,6 @@ def make_event_tagger(
 
 
 @Language.factory(
-    "discourse_event_context", requires=["doc.spans", "token.dep"], assigns=["span._.event"]
-)
-def make_event_context(nlp: Language, name: str) -> Callable:
-    from ..clinical.context.component import EventContext
-
-    return EventContext(name)
-
-
-@Language.factory(
-    "discourse_lexical_aspect",
-    requires=["token.tag", "token.lemma", "token.dep", "doc.spans"],
-    assigns=["span._.event"],
-    default_config={"model": {"@architectures": "spacy-discourse.LexicalAspect.v1"}},
-)
-def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
-    from ..clinical.lexical_aspect.component import LexicalAspect
-
-    return LexicalAspect(nlp.vocab, model, name)
-
-
-@Language.factory(
     "discourse_timex_normalizer",
     requires=["doc.spans"],
     assigns=["span._.timex"],

@@ -8,22 +8,7 @@ from spacy.training import Example
 
 from ..annotations.gold import attach_gold, give_spans
 from ..annotations.record import Record
-from ..errors import DiscourseError
-from ..formats import read_jsonl
-
-
-def corpus_files(path: Path | None) -> list[Path]:
-    """The file itself, or a folder's JSONL files."""
-    if path is None:
-        raise DiscourseError("A corpus has no path. Set paths.train and paths.dev.")
-    files = sorted(Path(path).glob("*.jsonl")) if Path(path).is_dir() else [Path(path)]
-    if not files:
-        raise DiscourseError(f"{path} holds no .jsonl file.")
-    return files
-
-
-def read_folder(path: Path | None) -> list[Record]:
-    return [record for file in corpus_files(path) for record in read_jsonl(file)]
+from ..formats.jsonl import read_folder
 
 
 def make_example(nlp: Language, record: Record, *, given_spans: bool = False) -> Example:

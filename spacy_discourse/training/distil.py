@@ -8,8 +8,8 @@ from tqdm import tqdm
 from ..annotations.gold import to_record
 from ..annotations.record import Record
 from ..formats import read_jsonl, write_jsonl
+from ..formats.jsonl import corpus_files
 from ..temporal.schemes import TIMEML
-from .corpus import corpus_files
 
 _TEMPORAL = ["event_tagger", "timex_normalizer", "temporal_linker"]
 _BRIDGING = ["mention_detector", "bridging_resolver"]

@@ -20,8 +20,8 @@ from ..formats import (
     read_webanno,
     write_jsonl,
 )
+from ..formats.jsonl import corpus_files
 from ..temporal.schemes import INTERVAL
-from .corpus import corpus_files
 from .curation import curate
 from .model_labels import read_model_labels
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..annotations.record import Record
 from ..errors import DiscourseError
 from ..formats import read_timeml, read_tne, write_jsonl
-from .corpus import read_folder
+from ..formats.jsonl import read_folder
 from .curation import curate
 from .pseudo_bridges import with_pseudo_bridges
 

@@ -18,7 +18,7 @@ DOCUMENTED = {
     "spacy_discourse.commonsense": None,
     "spacy_discourse.knowledge.priors": ["OrderPriors"],
     "spacy_discourse.scoring.significance": ["mcnemar", "wilcoxon"],
-    "spacy_discourse.clinical.lexical_aspect.corpus": ["aspect_table"],
+    "spacy_discourse.training.aspect_corpus": ["aspect_table"],
 }
 
 

@@ -10,7 +10,8 @@ from spacy.training import Example
 from ...annotations import store
 from ...annotations.gold import covering_span
 from ...annotations.record import Record
-from ...training.corpus import make_example, read_folder
+from ...formats.jsonl import read_folder
+from ...training.corpus import make_example
 
 
 def read_anaphor_examples(nlp: Language, path: Path | None, step: int) -> Iterator[Example]:

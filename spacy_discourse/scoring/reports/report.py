@@ -10,10 +10,10 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ...annotations.record import Record
+from ...annotations.trees import syntax_examples
 from ...errors import DiscourseError
 from ...formats import read_jsonl
-from ...training.corpus import corpus_files, read_folder
-from ...training.syntax_corpus import build_syntax_corpus_v1
+from ...formats.jsonl import corpus_files, read_folder
 from ..counts import Compared
 from .baselines import majority_labels
 from .conditions import Trial
@@ -67,7 +67,7 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
         rows = [
             _cells(metric)
-            for metric in [*metrics(trials, majority), *_syntax(nlp, file)]
+            for metric in [*metrics(trials, majority), *_syntax(nlp, records)]
             if metric.value is not None
         ]
         sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
@@ -98,8 +98,8 @@ def _cells(metric: Metric) -> list[str]:
     return [metric.name, percent(metric.value), *map(percent, rest), interval]
 
 
-def _syntax(nlp: Language, file: Path) -> Iterator[Metric]:
-    examples = list(build_syntax_corpus_v1(file)(nlp))
+def _syntax(nlp: Language, records: list[Record]) -> Iterator[Metric]:
+    examples = list(syntax_examples(nlp, records))
     if examples:
         with nlp.select_pipes(enable=list(takewhile("transformer".__ne__, nlp.pipe_names))):
             scores = nlp.evaluate(examples)

@@ -1,0 +1,27 @@
+"""The clinical factories. Every `Language()` imports them, so each imports its component late."""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+from thinc.api import Model
+
+
+@Language.factory(
+    "discourse_event_context", requires=["doc.spans", "token.dep"], assigns=["span._.event"]
+)
+def make_event_context(nlp: Language, name: str) -> Callable:
+    from .context.component import EventContext
+
+    return EventContext(name)
+
+
+@Language.factory(
+    "discourse_lexical_aspect",
+    requires=["token.tag", "token.lemma", "token.dep", "doc.spans"],
+    assigns=["span._.event"],
+    default_config={"model": {"@architectures": "spacy-discourse.LexicalAspect.v1"}},
+)
+def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
+    from .lexical_aspect.component import LexicalAspect
+
+    return LexicalAspect(nlp.vocab, model, name)
