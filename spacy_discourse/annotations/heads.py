@@ -2,16 +2,13 @@
 
 from spacy.tokens import Span, Token
 
-_PARTITIVES = frozenset(
-    {"all", "any", "bit", "both", "couple", "each", "few", "half", "kind", "lot", "many", "most"}
-    | {"much", "none", "number", "one", "pair", "plenty", "several", "some", "sort"}
-)
+from ..lang.words import PARTITIVES
 
 
 def semantic_head(span: Span) -> Token:
     """The syntactic head, except that "one of the doors" is about doors."""
     head = span.root
-    if head.lemma_.lower() in _PARTITIVES or head.like_num:
+    if head.lemma_.lower() in PARTITIVES or head.like_num:
         for child in head.rights:
             if child.i < span.end and any(left.lower_ == "of" for left in child.lefts):
                 return child

@@ -6,6 +6,9 @@ from datetime import date, datetime
 
 from spacy.tokens import Span
 
+# TimeML's four, and the two that THYME adds.
+TIMEX_TYPES = ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
+
 
 @dataclass(frozen=True)
 class Event:

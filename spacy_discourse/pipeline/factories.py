@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
+from spacy.util import registry
 from thinc.api import Model
 
 _LISTENER = {
@@ -19,6 +20,12 @@ _SYNTAX = ["token.tag", "token.lemma", "token.dep"]
 
 def _head(architecture: str) -> dict[str, Any]:
     return {"@architectures": f"spacy-discourse.{architecture}", "tok2vec": _LISTENER}
+
+
+def _domain_times(clinical: bool) -> Any:
+    from .time_grammar import DomainTimes
+
+    return registry.get("misc", "spacy-discourse.ClinicalTimes.v1")() if clinical else DomainTimes()
 
 
 @Language.factory("discourse_paragraphs", assigns=["token.is_sent_start"])
@@ -102,7 +109,7 @@ def make_event_tagger(
         actual_threshold=actual_threshold,
         keep_spans=keep_spans,
         time_grammar=time_grammar,
-        clinical_times=clinical_times,
+        domain_times=_domain_times(clinical_times),
     )
 
 
@@ -117,7 +124,9 @@ def make_timex_normalizer(
 ) -> Callable:
     from .timex_normalizer.component import TimexNormalizer
 
-    return TimexNormalizer(name, day_first=day_first, narrative=narrative, clinical=clinical)
+    return TimexNormalizer(
+        name, day_first=day_first, narrative=narrative, domain=_domain_times(clinical)
+    )
 
 
 @Language.factory(

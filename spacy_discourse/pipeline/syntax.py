@@ -4,7 +4,10 @@ import numpy
 from spacy.attrs import IS_SPACE, SENT_START
 from spacy.tokens import Doc, Token
 
-_NEGATIONS = {"not", "n't", "n’t", "never", "no", "neither", "nor", "without"}
+from ..lang.dependencies import UD_AUXILIARIES
+from ..lang.words import NEGATIONS
+
+_NEGATIONS = NEGATIONS | {"neither", "nor", "without"}
 _MAX_DEPTH = 30
 
 
@@ -20,7 +23,7 @@ def connective(token: Token) -> str:
 def auxiliaries(token: Token) -> str:
     if not token.n_lefts:
         return ""
-    words = [child.norm_ for child in token.lefts if child.dep_ in ("aux", "aux:pass", "cop")]
+    words = [child.norm_ for child in token.lefts if child.dep_ in UD_AUXILIARIES]
     return words[0] if words else ""
 
 

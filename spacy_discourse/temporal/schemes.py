@@ -54,6 +54,19 @@ def _holds(definition: str, a: Interval, b: Interval) -> bool:
     return True
 
 
+class DocTime(NamedTuple):
+    """Corpora let the document creation time last a day or a whole stay. Ours is an instant.
+
+    So an event cannot lie within it, and such labels are replaced by ones that an instant allows.
+    """
+
+    # The labels of an event within it, and what they become for each tense; None is any other.
+    within: tuple[str, ...]
+    by_tense: Mapping[str | None, str]
+    # Other labels that say no more of an instant than this one does.
+    merged: Mapping[str, str] = {}
+
+
 class Scheme:
     """A set of labels with their meaning.
 
@@ -61,6 +74,7 @@ class Scheme:
     that the order is clear; in a sparse scheme it says which relation holds, if any does.
     `is_exhaustive` says that they considered every nearby pair, and left the vague ones out.
     A link with one of the `turned` labels is given the other way round.
+    `doc_time` says how to read a link to the document creation time.
     """
 
     def __init__(
@@ -71,11 +85,13 @@ class Scheme:
         has_vague: bool,
         is_exhaustive: bool = False,
         turned: Collection[str] = (),
+        doc_time: DocTime | None = None,
     ) -> None:
         self.name = name
         self.has_vague = has_vague
         self.is_exhaustive = is_exhaustive
         self.turned = frozenset(turned)
+        self.doc_time = doc_time
         self.labels = tuple(definitions)
         self._definitions = dict(definitions)
 
@@ -213,14 +229,31 @@ _THYME_TURNED = {
     "STOPS": "a.start <= b.end, b.end <= a.end",
 }
 
-INTERVAL = Scheme("interval", _INTERVAL, has_vague=True)
+_INTERVAL_DOC_TIME = DocTime(
+    ("IS_INCLUDED", "SIMULTANEOUS"), {"PAST": "BEFORE", "FUTURE": "AFTER", None: "INCLUDES"}
+)
+# What happened during the stay that a case report tells of is over when it is written.
+_THYME_DOC_TIME = DocTime(
+    ("IS_CONTAINED",),
+    {"PRESENT": "OVERLAP", "FUTURE": "AFTER", None: "BEFORE"},
+    dict.fromkeys(
+        ("CONTAINS", "SIMULTANEOUS", "BEGINS_ON", "ENDS_ON", "STARTS", "STOPS"), "OVERLAP"
+    ),
+)
+
+INTERVAL = Scheme("interval", _INTERVAL, has_vague=True, doc_time=_INTERVAL_DOC_TIME)
 TBDENSE = Scheme("tbdense", _INTERVAL, has_vague=True)
 TDDISCOURSE = Scheme("tddiscourse", _INTERVAL, has_vague=False)
 TIMEML = Scheme("timeml", _TIMEML | _TIMEML_SYNONYMS, has_vague=False)
 MATRES = Scheme("matres", _MATRES, has_vague=True)
 ALLEN = Scheme("allen", _TIMEML | _OVERLAPS, has_vague=False)
 THYME = Scheme(
-    "thyme", _THYME | _THYME_TURNED, has_vague=True, is_exhaustive=True, turned=_THYME_TURNED
+    "thyme",
+    _THYME | _THYME_TURNED,
+    has_vague=True,
+    is_exhaustive=True,
+    turned=_THYME_TURNED,
+    doc_time=_THYME_DOC_TIME,
 )
 
 _SCHEMES = {s.name: s for s in (INTERVAL, TBDENSE, TDDISCOURSE, TIMEML, MATRES, ALLEN, THYME)}

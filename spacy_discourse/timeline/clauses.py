@@ -1,26 +1,21 @@
 """An event with its subject and object, read off a Universal Dependencies tree."""
 
-from collections.abc import Container, Iterator, Mapping, Set
-from itertools import takewhile
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
 from ..annotations import attributes, store
+from ..lang.dependencies import AUXILIARIES, OBJECTS, SUBJECTS
+from ..lang.words import NEGATIONS, RELATIVE_PRONOUNS
+from .domains import domains
 
-_SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "nsubjpass", "expl")
-_OBJECTS = ("obj", "dobj")
-_VERB_PARTS = ("aux", "aux:pass", "auxpass", "cop", "compound:prt", "prt", "iobj", "dative", "neg")
-_NEGATIONS = ("not", "n't", "n’t", "never", "no", "longer")
-_RELATIVES = ("who", "which", "that", "whom")
+_VERB_PARTS = (*AUXILIARIES, "compound:prt", "prt", "iobj", "dative", "neg")
+_NEGATIONS = NEGATIONS | {"longer"}
 # What would turn a phrase into a sentence of its own.
 _DIGRESSIONS = ("acl", "advcl", "relcl", "appos", "parataxis", "ccomp", "dep", "list", "discourse")
 _MAX_PHRASE = 14
 _MAX_CLIMB = 8
-_MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
-_MAX_MODIFIERS = 6
-# The tagger, which learned from general text, takes these for adjectives or nouns.
-_MISTAGGED = ("denies", "underwent", "reports", "presents", "complains", "x", "c/o", "s/p")
 
 
 class Clause(NamedTuple):
@@ -34,17 +29,17 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
     head = event.root
     if not head.dep_:
         return Clause(_join([*event]))
+    for domain in domains():
+        if phrase := domain.phrase(event, times, statuses):
+            return Clause(_join(phrase))
     found = attributes.stored(event, store.EVENTS)
-    is_noun = found.get("form") == "nominal" or _follows_a_preposition(head)
-    if found.get("modality") and is_noun and not _child(head, ("cop",)):
-        return Clause(_join(_finding(event, times, statuses)))
     if head.dep_ == "cop":
         head = head.head
     # The event tagger sees more context than the parser, and is the better judge of a verb.
     is_finite = found.get("tense") in ("PAST", "PRESENT", "FUTURE")
     is_verb = head.pos_ in ("VERB", "AUX") or (is_finite and not _child(head, ("cop", "det")))
     is_predicate = is_verb or _child(head, ("cop",)) is not None
-    if head.dep_ in ("amod", "compound") and not (is_finite or _child(head, _SUBJECTS)):
+    if head.dep_ in ("amod", "compound") and not (is_finite or _child(head, SUBJECTS)):
         head, is_predicate = head.head, False
     if not is_predicate:
         return Clause(_join(sorted({*event, *_phrase(head, times)})))
@@ -62,7 +57,7 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
         return Clause(_join(sorted(words)), subject, object_)
     words = {*event, *(word for verb in chain for word in _verb_group(verb, verb != chain[0]))}
     words |= {word for verb in chain[:-1] if (x := _object(verb)) for word in _phrase(x, times)}
-    if head.dep_ == "conj" and not _child(head, _SUBJECTS) and head.tag_ in ("VB", "VBN", "VBG"):
+    if head.dep_ == "conj" and not _child(head, SUBJECTS) and head.tag_ in ("VB", "VBN", "VBG"):
         words |= {child for child in head.head.lefts if child.dep_.startswith("aux")}
     if not is_verb:
         words |= {*_phrase(head, times)}
@@ -78,46 +73,6 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
     return Clause(_join(opening + rest), subject, object_)
 
 
-def _finding(event: Span, times: Set[int], events: Container[int]) -> list[Token]:
-    """A clinical noun with its modifiers. Each item of a list is an event, with its own row."""
-    doc, first = event.doc, event.sent.start
-
-    def is_modifier(token: Token) -> bool:
-        is_free = token.i not in times and token.i not in events and token.lower_ not in _MISTAGGED
-        is_glued = token.i > 0 and not token.whitespace_ and not token.nbor(-1).whitespace_
-        is_participle = token.pos_ == "VERB" and token.dep_ == "amod"
-        return is_free and (
-            token.pos_ in _MODIFIERS or is_participle or (is_glued and token.text == "-")
-        )
-
-    start, end = event.start, event.end
-    while start > max(first, event.start - _MAX_MODIFIERS) and (
-        is_modifier(doc[start - 1])
-        or (doc[start - 1].is_space and not _ends_a_line(doc[start - 1]))
-    ):
-        start -= 1
-    if start > first and doc[start - 1].lower_ in ("no", "not", "without"):
-        start -= 1
-    # "Resection of the sigmoid colon", "CT chest".
-    following = doc[end : min(event.sent.end, end + _MAX_MODIFIERS)]
-    after = [x for x in takewhile(lambda x: not _ends_a_line(x), following) if not x.is_space]
-    opening = list(takewhile(lambda token: token.lower_ in ("of", "the", "a"), after))
-    rest = list(takewhile(is_modifier, after[len(opening) :]))
-    is_complement = rest and (opening[0].lower_ == "of" if opening else rest[0].pos_ != "NUM")
-    return [*doc[start:end], *(opening + rest if is_complement else ())]
-
-
-def _follows_a_preposition(head: Token) -> bool:
-    """The tagger may take "after discharge" for a clause."""
-    is_bare = head.i > 0 and head.tag_ not in ("VBG", "VBN")
-    return is_bare and head.nbor(-1).lower_ in ("after", "before", "of", "on", "at", "since")
-
-
-def _ends_a_line(token: Token) -> bool:
-    """As against a break in a sentence that was only wrapped."""
-    return "\n" in token.text and token.doc[token.i + 1 : token.i + 2].text[:1].isupper()
-
-
 def _child(head: Token, labels: tuple[str, ...]) -> Token | None:
     return next((child for child in head.children if child.dep_ in labels), None)
 
@@ -125,8 +80,8 @@ def _child(head: Token, labels: tuple[str, ...]) -> Token | None:
 def _subject(verb: Token) -> Token | None:
     """Its own, or the one that it shares with the clause that it hangs from."""
     for _ in range(_MAX_CLIMB):
-        own = _child(verb, _SUBJECTS)
-        is_relative = "relcl" in verb.dep_ and (own is None or own.lower_ in _RELATIVES)
+        own = _child(verb, SUBJECTS)
+        is_relative = "relcl" in verb.dep_ and (own is None or own.lower_ in RELATIVE_PRONOUNS)
         if is_relative or (own is None and verb.dep_ == "acl" and verb.tag_ in ("VBN", "VBG")):
             return verb.head
         is_conjoined_noun = verb.dep_ in ("obj", "obl", "nmod") and verb.pos_ != "VERB"
@@ -145,9 +100,11 @@ def _noun_before(verb: Token) -> Token | None:
 
 
 def _object(verb: Token) -> Token | None:
-    own = _child(verb, _OBJECTS)
+    own = _child(verb, OBJECTS)
     return (
-        verb.head if own is not None and own.lower_ in _RELATIVES and "relcl" in verb.dep_ else own
+        verb.head
+        if own is not None and own.lower_ in RELATIVE_PRONOUNS and "relcl" in verb.dep_
+        else own
     )
 
 
@@ -164,7 +121,7 @@ def _complement(verb: Token, times: Set[int], *, has_object: bool) -> Iterator[T
     for child in verb.rights:
         if child.dep_ == "xcomp" and child.i not in times:
             yield from _verb_group(child, True)
-            if done := _child(child, _OBJECTS):
+            if done := _child(child, OBJECTS):
                 yield from _phrase(done, times)
             return
         marker = _child(child, ("case",))
@@ -184,7 +141,7 @@ def _complement(verb: Token, times: Set[int], *, has_object: bool) -> Iterator[T
 def _phrase(head: Token, times: Set[int]) -> Span:
     """The words around a head, as far as they run without a digression."""
     doc = head.doc
-    own_skips = (*_SUBJECTS, *_VERB_PARTS, "case", "mark", "cc", "advmod", "obl")
+    own_skips = (*SUBJECTS, *_VERB_PARTS, "case", "mark", "cc", "advmod", "obl")
     kept = {head.i}
     frontier = [head]
     while frontier and len(kept) < _MAX_PHRASE:

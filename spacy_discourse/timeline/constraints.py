@@ -10,13 +10,13 @@ from ..annotations.anchors import get_anchors
 from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
 from ..annotations.types import DatePin
-from ..clinical.times.anchor_names import canonical
 from ..errors import PinError
 from ..temporal.conflicts import find_conflicts
 from ..temporal.points import DateConstraint, Pair
 from ..temporal.schemes import Scheme
 from ..timex.values import TICK, Period, period_of, period_of_date
-from .offsets import anchor_events, offset_order, period_from_anchor
+from .domains import anchor_events, anchor_name
+from .offsets import offset_order, period_from_anchor
 
 _PLACELESS = re.compile(r"P[T\dX.][\w.]+|(XXXX|BC\d+)[\w:-]*|(PAST|PRESENT|FUTURE)_REF")
 
@@ -56,7 +56,7 @@ class HardConstraints:
 
     def _anchor_dates(self, doc: Doc) -> list[DateConstraint]:
         """An anchor's own event falls on its date, unless the pins say otherwise."""
-        days = {canonical(name): period_of_date(day) for name, day in get_anchors(doc).items()}
+        days = {anchor_name(name): period_of_date(day) for name, day in get_anchors(doc).items()}
         dates = [
             DateConstraint(node, period, is_exact=False)
             for node, anchor in (anchor_events(self._nodes) if days else {}).items()

@@ -1,4 +1,4 @@
-"""Times that count from an event with no date, such as "post-operative day 3"."""
+"""Times that count from an event with no date, such as "three days after the wedding"."""
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
@@ -8,13 +8,15 @@ from itertools import permutations
 from spacy.tokens import Span
 
 from ..annotations import attributes, store
+from ..lang.words import ORDERING
 from ..temporal.points import Pair
 from ..timex.offsets import offset_period, terms
 from ..timex.values import Period
+from .domains import anchor_events
 
 # Offsets fall in the same order from any date.
 _ANY_MOMENT = datetime(2001, 1, 1)
-_FROM = ("after", "before", "following", "prior", "post", "of", "since")
+_FROM = ORDERING | {"post", "of"}
 
 
 def counts_from(time: Span, event: Span) -> bool:
@@ -27,31 +29,6 @@ def counts_from(time: Span, event: Span) -> bool:
     return all(
         x.pos_ in ("DET", "ADJ") or x.tag_ == "PRP$" or x.lower_ == "to" for x in between[1:]
     )
-
-
-def anchor_events(nodes: Sequence[Span]) -> dict[int, str]:
-    """The clinical events that are anchors themselves, with the name of each."""
-    found = {}
-    for node, span in enumerate(nodes):
-        event = attributes.stored(span, store.EVENTS)
-        if event.get("modality") != "ACTUAL" or event.get("negated"):
-            continue
-        before = nodes[node - 1] if node else span
-        if counts_from(before, span):
-            found[node] = before._.timex.anchor
-        elif event.get("experiencer") in (None, "patient") and _is_the_surgery(span, nodes, node):
-            found[node] = "surgery"
-    return found
-
-
-def _is_the_surgery(event: Span, nodes: Sequence[Span], node: int) -> bool:
-    """As in "the operation was uneventful", but not "previous surgery" or "surgery in 2010"."""
-    if event.text.lower() not in ("surgery", "operation"):
-        return False
-    sentence = event.sent
-    opening = [x.lower_ for x in event.doc[sentence.start : event.start] if not x.is_space]
-    near = (x for x in nodes[max(node - 5, 0) : node + 6] if x.sent == sentence)
-    return opening in ([], ["the"]) and not any(attributes.stored(x, store.TIMEXES) for x in near)
 
 
 def offset_order(nodes: Sequence[Span], placed: Container[int]) -> dict[Pair, str]:

@@ -1,59 +1,17 @@
-"""What an event mention tells of: whether it happened, and whether it was mentioned before."""
+"""Event coreference by rule: which mentions tell of one event."""
 
 from collections.abc import Callable, Iterator, Mapping
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
-from ..annotations import attributes, store
+from ..lang.words import ARTICLES, PERSONAL_PRONOUNS
 from .clauses import Clause
-from .rows import ACTUAL
+from .status import status_of
 
-_PLANNING = (
-    "plan",
-    "intend",
-    "schedul",
-    "agree",
-    "promis",
-    "decid",
-    "arrang",
-    "going",
-    "set",
-    "due",
-)
-_PRONOUNS = {"he", "she", "it", "they", "him", "her", "them", "that"}
-_FILLERS = {"a", "an", "the", "this", "has", "have", "had"}
-_NOBODY = {"nobody", "none", "nothing", "neither", "no"}
+_PRONOUNS = PERSONAL_PRONOUNS | {"that"}
+_FILLERS = ARTICLES | {"this", "has", "have", "had"}
 _STEM = 5
 _RECENT_GROUPS = 20
-
-
-def status_of(event: Span) -> str:
-    found = attributes.stored(event, store.EVENTS)
-    tense, head = found.get("tense"), event.root
-    subjects = [child for child in head.children if child.dep_.startswith("nsubj")]
-    if found.get("negated") or any(
-        x.left_edge.lower_ in _NOBODY and x.left_edge.i + 3 > x.i for x in subjects
-    ):
-        return "negated"
-    if found.get("modality") and event.label_ == "REPORTING" and _reports_nothing(head):
-        return "negated"
-    if (found.get("experiencer") or "patient").lower() != "patient":
-        return "third-party"
-    if found.get("modality") not in (None, "ACTUAL"):
-        return "hedged" if found["modality"] == "HEDGED" else "hypothetical"
-    if tense == "FUTURE":
-        return "planned"
-    if found.get("actual", True):
-        return "planned" if found.get("doc_time") == "AFTER" and tense != "PAST" else ACTUAL
-    is_planned = head.dep_ == "xcomp" and head.head.lower_.startswith(_PLANNING)
-    return "planned" if is_planned else "hypothetical"
-
-
-def _reports_nothing(verb: Token) -> bool:
-    """THYME makes an event of the verb in "denies fever" and "showed no mass"."""
-    objects = [verb.doc[x.i : x.i + 1] for x in verb.children if x.dep_ == "obj"]
-    is_empty = any(attributes.stored(x, store.EVENTS).get("negated") for x in objects)
-    return is_empty or verb.lower_.startswith(("deny", "deni"))
 
 
 def group_mentions(

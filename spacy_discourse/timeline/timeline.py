@@ -13,17 +13,16 @@ from ..annotations import attributes, store
 from ..annotations.types import TLink
 from ..errors import DiscourseError
 from ..temporal.inference import essential
-from ..temporal.schemes import THYME
 from ..timex.values import TICK
 from .clauses import Clause, clause_of
+from .domains import domains
 from .network import Network, Step
 from .offsets import offset_in_words, period_from_anchor
-from .repeats import group_mentions, status_of
+from .repeats import group_mentions
 from .rows import ACTUAL, OTHER_STATUSES, Row, Rows, When, in_words
+from .status import status_of
 
 Node = Span | Token | Row
-
-_AROUND = timedelta(days=31)
 
 
 class Timeline(Rows):
@@ -208,10 +207,9 @@ class Timeline(Rows):
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
         if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"
-        elif start is None and first and last and self._network.scheme is THYME:
-            # A symptom that was there at a dated visit, and may have begun any time before.
-            is_narrow = last < first <= last + _AROUND
-            when = f"around {in_words(last, first)}" if is_narrow else when
+        elif start is None and first and last:
+            worded = (domain.when(self._network.scheme, first, last) for domain in domains())
+            when = next(filter(None, worded), when)
         if start is None:
             when = self._offsets.get(nodes[0], when)
         return Row(

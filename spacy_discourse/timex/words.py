@@ -1,4 +1,4 @@
-"""The grammar's vocabulary, in lower case."""
+"""The grammar's units, holidays and numbers, and the patterns that its rules name."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,17 @@ from fractions import Fraction
 
 from dateutil.easter import easter
 
+from ..lang.calendar import (
+    DAYPARTS,
+    DECADES,
+    MONTHS,
+    ORDINALS,
+    SEASONS,
+    SMALL,
+    TENS,
+    WEEKDAYS,
+    ZONES,
+)
 from .values import Unit
 
 
@@ -14,33 +25,8 @@ def any_of(words: Iterable[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda x: (-len(x), x)))) + ")"
 
 
-def _numbered(names: str, first: int = 1, step: int = 1) -> dict[str, int]:
-    entries = enumerate(names.split())
-    return {name: first + i * step for i, entry in entries for name in entry.split("/")}
-
-
-MONTHS = _numbered(
-    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug "
-    "september/sep/sept october/oct november/nov december/dec"
-)
-WEEKDAYS = _numbered(
-    "monday/mon tuesday/tue/tues wednesday/wed/weds thursday/thu/thur/thurs friday/fri "
-    "saturday/sat sunday/sun"
-)
-SMALL = _numbered(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-ORDINALS = _numbered(
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-) | {"thirtieth": 30}
-DECADES = _numbered("twenties thirties forties fifties sixties seventies eighties nineties", 2)
 _SCALES = {"couple": 2, "dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
 _SCALES["billion"] = 10**9
-SEASONS = {"spring": "SP", "summer": "SU", "autumn": "FA", "fall": "FA", "winter": "WI"}
-DAYPARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "daytime": "DT"}
 
 _UNIT_NAMES = {
     Unit.SECOND: "second seconds sec secs",
@@ -69,9 +55,6 @@ FREQUENCIES = {
     "yearly": "P1Y",
     "annually": "P1Y",
 }
-# Hours east of Greenwich. Names that several zones share are read as the American or European one.
-ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "jst": 9, "aest": 10}
-ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
 _FIXED_HOLIDAYS = {
     "new year's day": (1, 1),

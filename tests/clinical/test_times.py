@@ -6,11 +6,12 @@ import numpy
 import pytest
 import spacy
 
+from spacy_discourse.clinical.times.normalize import ClinicalTimes
 from spacy_discourse.pipeline.event_tagger.time_spans import settle_times
 from spacy_discourse.pipeline.timex_normalizer.component import TimexNormalizer
 
 NLP = spacy.blank("en")
-NORMALIZE = TimexNormalizer("times", day_first=False, narrative=None, clinical=True)
+NORMALIZE = TimexNormalizer("times", day_first=False, narrative=None, domain=ClinicalTimes())
 CASES = """
 Fever on post-operative day 3, POD#4 and day 5. => surgery:P3D surgery:P4D surgery:P5D
 Well on the third postoperative day. Two days later he fell. => surgery:P3D surgery:P5D

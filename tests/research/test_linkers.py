@@ -17,9 +17,9 @@ from spacy_discourse.formats import read_jsonl, write_jsonl
 from spacy_discourse.knowledge.table import VectorTable
 from spacy_discourse.research.experiments.fitting import (
     Recipe,
+    cache_examples,
     fit,
     initialize,
-    make_lessons,
     make_pipe,
 )
 from spacy_discourse.research.linkers.pair_mlp import learn_event_order, learn_subevents
@@ -96,7 +96,7 @@ def words_read(pipe, doc):
 )
 def test_a_model_learns_its_gold(examples, model):
     pipe = linker(examples, model)
-    fit(pipe, make_lessons(pipe, examples), Recipe(epochs=25, learn_rate=0.02, dropout=0), seed=0)
+    fit(pipe, cache_examples(pipe, examples), Recipe(epochs=25, learn_rate=0.02, dropout=0), seed=0)
     predicted = [Example(pipe(x.predicted.copy()), x.reference) for x in examples]
     assert pipe.score(predicted)["tlinks_f"] > 0.8
 
@@ -125,7 +125,7 @@ def test_the_bilstm_ignores_the_padding_that_a_longer_sentence_causes(nlp, examp
 @pytest.mark.parametrize("ngram_width", [0, 8])
 def test_spelling_counts_only_through_the_ngrams(nlp, examples, ngram_width):
     pipe = linker(examples, head("WindowLinker", ngram_width=ngram_width))
-    fit(pipe, make_lessons(pipe, examples), Recipe(epochs=1), seed=0)
+    fit(pipe, cache_examples(pipe, examples), Recipe(epochs=1), seed=0)
     a, b = (logits(pipe, plain_doc(nlp, [x], [0, 1])) for x in ("zorbed zib", "zorbing zib"))
     assert numpy.array_equal(a, b) == (ngram_width == 0)
 

@@ -3,9 +3,8 @@
 from spacy.tokens import Doc, Token
 
 from ...knowledge.event_words import EventWords
+from ...lang.dependencies import UD_AUXILIARIES
 from ...pipeline.syntax import connective, is_negated
-
-_AUXILIARY = ("aux", "aux:pass", "cop")
 
 
 def is_verb(token: Token) -> bool:
@@ -22,9 +21,9 @@ def main_verb(doc: Doc) -> Token:
 def verb_cues(verb: Token, words: EventWords) -> list[str]:
     lemma = verb.lemma_.lower()
     # A copula's subject and modifiers hang from its predicate.
-    clause = verb.head if verb.dep_ in _AUXILIARY else verb
+    clause = verb.head if verb.dep_ in UD_AUXILIARIES else verb
     children = [child for child in clause.children if child != verb and not child.is_space]
-    auxiliaries = "+".join(x.lemma_.lower() for x in children if x.dep_ in _AUXILIARY)
+    auxiliaries = "+".join(x.lemma_.lower() for x in children if x.dep_ in UD_AUXILIARIES)
     cues = _word_cues(lemma, words) + [
         f"tag={verb.tag_}",
         f"lemma,tag={lemma},{verb.tag_}",
@@ -51,7 +50,7 @@ def _word_cues(lemma: str, words: EventWords) -> list[str]:
 
 def _dependent_cues(lemma: str, child: Token) -> list[str]:
     role = child.dep_
-    if role == "punct" or role in _AUXILIARY:
+    if role == "punct" or role in UD_AUXILIARIES:
         return []
     cues = [f"has={role}", f"lemma,has={lemma},{role}"]
     if role in ("compound:prt", "advmod"):

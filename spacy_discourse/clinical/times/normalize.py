@@ -5,17 +5,20 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
+from ...annotations.anchors import get_anchors
 from ...annotations.types import Timex
-from ...pipeline.event_tagger.time_spans import Folded
 from ...pipeline.neighbours import words_before
+from ...pipeline.time_grammar import DomainTimes, FoldedText, Resolve, to_timex
 from ...timex.offsets import offset_of_nth, offset_period, summed
-from ...timex.resolve import Mention, Resolved
+from ...timex.reading import Reading
+from ...timex.resolve import PAST, Mention, Resolved
+from ...timex.scan import read
 from ...timex.values import TICK, Unit, period_of, value_at
 from ..context.experiencer import PATIENT, experiencers
 from .anchor_names import anchor_name, canonical
-from .rules import Clinical, scan_clinical
+from .rules import Clinical, find_measures, scan_clinical
 
 _DATED = re.compile(
     r"\b(?:(?:re)?(admitted|discharged|born)(?: (?:to|from|home)(?: \w+){0,3})?(?: on| :)?"
@@ -24,16 +27,49 @@ _DATED = re.compile(
 )
 
 
-def clinical_readings(spans: Sequence[Span]) -> list[Clinical | None]:
+class ClinicalTimes(DomainTimes):
+    """Reads what clinicians write, such as "POD#3", "for 3/7" and "b.i.d."."""
+
+    def find(self, doc: Doc, folded: FoldedText) -> tuple[list[Span], set[int]]:
+        found = [(folded.tokens(x.start, x.end), x.label) for x in scan_clinical(folded.text)]
+        measures = {i for measure in find_measures(folded.text) for i in folded.tokens(*measure)}
+        return [Span(doc, tokens.start, tokens.stop, label) for tokens, label in found], measures
+
+    def normalize(
+        self, spans: Sequence[Span], mentions: Sequence[Mention], resolve: Resolve
+    ) -> list[Timex]:
+        if not spans:
+            return []
+        readings = _readings(spans)
+        mentions = list(map(_as_clinical, mentions, readings))
+        results = resolve(mentions)
+        relative = _anchored(spans, readings, mentions, results, get_anchors(spans[0].doc))
+        return [relative.get(i) or to_timex(result) for i, result in enumerate(results)]
+
+
+def build_clinical_times_v1() -> DomainTimes:
+    """The grammar that the settings `clinical_times` and `clinical` turn on."""
+    return ClinicalTimes()
+
+
+def _readings(spans: Sequence[Span]) -> list[Clinical | None]:
     """For each span, what the clinical grammar reads there, in its context."""
-    if not spans:
-        return []
-    folded = Folded(spans[0].doc)
+    folded = FoldedText(spans[0].doc)
     found = {i: x for x in scan_clinical(folded.text) for i in folded.tokens(x.start, x.end)}
     return [next((found[x.i] for x in span if x.i in found), None) for span in spans]
 
 
-def anchored(
+def _as_clinical(mention: Mention, found: Clinical | None) -> Mention:
+    if found is None:
+        # Only a tense that looks ahead lets "three days later" count from the date of writing.
+        shift = mention.reading.shift if mention.reading else None
+        return mention._replace(direction=PAST) if shift and shift.in_story else mention
+    if found.plain:
+        return _as_clinical(mention._replace(reading=read(found.plain)), None)
+    return mention._replace(reading=Reading(duration=found.duration))
+
+
+def _anchored(
     spans: Sequence[Span],
     readings: Sequence[Clinical | None],
     mentions: Sequence[Mention],
@@ -43,7 +79,7 @@ def anchored(
     """The times that count from an event, by their place in `spans`."""
     dates = _stated(spans, results) | {canonical(name): day for name, day in given.items()}
     timexes: dict[int, Timex] = {}
-    has_sentences = bool(spans) and spans[0].doc.has_annotation("SENT_START")
+    has_sentences = spans[0].doc.has_annotation("SENT_START")
     owners = experiencers(spans[0].doc, list(spans)) if has_sentences else [PATIENT] * len(spans)
     counting, is_from_zero, last = "admission", False, None
     for i, (found, mention) in enumerate(zip(readings, mentions, strict=True)):

@@ -1,75 +1,40 @@
 """Settles a Doc's time expressions between the tagger's probabilities and the grammar."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy
-from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span, Token
 
-from ...clinical.times.rules import find_measures, scan_clinical
+from ...annotations.types import TIMEX_TYPES
+from ...lang.words import BEFORE_A_MONTH, BEFORE_A_NAME, SPEAKING
 from ...timex.scan import Expression, find_codes, fold, scan
 from ...timex.words import UNITS
 from ..neighbours import words_after, words_before
+from ..time_grammar import DomainTimes, FoldedText
 from ..timex_normalizer.direction import is_deadline
 
 # The tagger's least belief in words that could be a time, and in those that no rule reads.
 _DOUBTFUL, _UNREAD = 0.2, 0.8
 
 _GIVEN_NAMES = {"April", "May", "June", "August", "Jan"}
-_BEFORE_A_MONTH = {"in", "since", "until", "during", "last", "next", "this", "early", "late", "the"}
-_BEFORE_A_NAME = {"dear", "hi", "hello", "thanks", "mr", "mr.", "mrs", "mrs.", "ms", "ms.", "aunt"}
 _TWO_FACED = re.compile(rf"\b(?:second|{'|'.join(_GIVEN_NAMES).lower()})\b")
-_SPEAKING = {"said", "says", "told", "asked", "wrote", "replied", "smiled", "laughed", "thinks"}
-
-
-class Folded:
-    """A Doc's text as the grammar reads it, with a line break only between paragraphs and items."""
-
-    def __init__(self, doc: Doc) -> None:
-        self._words: list[int] = []
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        rows = doc.to_array([ORTH, SPACY, SENT_START]).tolist()
-        folded = {key: fold(doc.vocab.strings[key]) for key in {row[0] for row in rows}}
-        parts, length, gap = [], 0, ""
-        for i, (key, is_spaced, sent_start) in enumerate(rows):
-            if not folded[key]:
-                gap = "\n" if "\n" in doc.vocab.strings[key] else " "
-                continue
-            parts.append((" " if gap and sent_start != 1 else gap) + folded[key])
-            length += len(parts[-1])
-            self._words.append(i)
-            self._starts.append(length - len(folded[key]))
-            self._ends.append(length)
-            gap = " " * is_spaced
-        self.text = "".join(parts)
-
-    def tokens(self, start: int, end: int) -> range:
-        first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
-        return range(self._words[first], self._words[last] + 1)
 
 
 def settle_times(
-    doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray, *, clinical: bool = False
+    doc: Doc, tagged: Sequence[Span], belief: numpy.ndarray, domain: DomainTimes
 ) -> list[Span]:
     """`belief` is the tagger's probability that each token is in a time expression.
 
     The grammar adds the forms that it is sure of, mends the edges of the tagger's spans, and
     throws out those in addresses and reference numbers.
     """
-    folded = Folded(doc)
+    folded = FoldedText(doc)
     codes = {i for code in find_codes(folded.text) for i in folded.tokens(*code)}
     for match in _TWO_FACED.finditer(folded.text):
         codes |= {i for i in folded.tokens(*match.span()) if _is_other_word(doc[i])}
-    special = []
-    if clinical:
-        for each in scan_clinical(folded.text):
-            tokens = folded.tokens(each.start, each.end)
-            special.append(Span(doc, tokens.start, tokens.stop, each.label))
-        codes |= {token.i for span in special for token in span}
-        codes |= {i for measure in find_measures(folded.text) for i in folded.tokens(*measure)}
+    special, lookalikes = domain.find(doc, folded)
+    codes |= lookalikes | {token.i for span in special for token in span}
     read = [
         _labelled(doc, tokens, found)
         for found in scan(folded.text)
@@ -92,7 +57,7 @@ def settle_times(
 def is_time_expression(span: Span, *, is_dated: bool) -> bool:
     """Of a pinned span that is in neither group. "On Whitsun" is, if the pin gives it a date."""
     if span.label_:
-        return span.label_ in ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
+        return span.label_ in TIMEX_TYPES
     if is_dated and any(x.lower_ in ("on", "in", "at") for x in words_before(span, 1)):
         return True
     text = fold(span.text)
@@ -107,12 +72,12 @@ def _is_other_word(token: Token) -> bool:
         return before.lower_ == "a" and token.dep_ == "amod" and token.head.lower_ not in UNITS
     if token.text not in _GIVEN_NAMES:
         return False
-    if before.lower_ in _BEFORE_A_MONTH or before.text[0].isdigit() or after.text[0].isdigit():
+    if before.lower_ in BEFORE_A_MONTH or before.text[0].isdigit() or after.text[0].isdigit():
         return False
     has_surname = after.is_title and after.dep_ == "flat" and after.head == token
     is_surname = before.is_title and token.dep_ == "flat" and token.head == before
-    speaks = token.dep_ == "nsubj" and token.head.lower_ in _SPEAKING
-    return has_surname or is_surname or speaks or before.lower_ in _BEFORE_A_NAME
+    speaks = token.dep_ == "nsubj" and token.head.lower_ in SPEAKING
+    return has_surname or is_surname or speaks or before.lower_ in BEFORE_A_NAME
 
 
 def _labelled(doc: Doc, tokens: range, found: Expression) -> Span:

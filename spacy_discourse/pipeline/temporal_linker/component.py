@@ -19,7 +19,7 @@ from ...scoring.relations import score_tlinks
 from ...scoring.thyme import score_containers
 from ...temporal.decode import best_labels, decode
 from ...temporal.points import Pair
-from ...temporal.schemes import MATRES, THYME, VAGUE, check_label, get_scheme, translate
+from ...temporal.schemes import MATRES, VAGUE, check_label, get_scheme, translate
 from ...timeline.constraints import HardConstraints
 from ...timeline.orientation import oriented
 from ..head_pipe import HeadPipe
@@ -27,7 +27,7 @@ from ..requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
 from ..syntax import sentence_numbers
 from .candidates import Candidates
 from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion, use_idle_offsets
-from .doc_time import FOLDS
+from .doc_time import fold_to_instant
 from .features import EVENT, Node, linker_inputs
 from .targets import TrainingOptions, balancing_weights, is_real, link_targets
 
@@ -69,8 +69,8 @@ class TemporalLinker(HeadPipe):
         self._scheme = get_scheme(scheme)
         for label in options.relations or ():
             check_label(label, self._scheme)
-        # THYME's labellers chose the relation that mattered, and many say nothing of the starts.
-        starts = () if self._scheme is THYME else MATRES.labels
+        # Where labels overlap, labellers chose the one that mattered, which may not order starts.
+        starts = () if self._scheme.is_exhaustive else MATRES.labels
         self._by_start_order = [translate(x, MATRES, self._scheme) for x in starts]
         self._loss_weights = {"symmetry": symmetry_weight, "transitivity": transitivity_weight}
 
@@ -184,10 +184,10 @@ class TemporalLinker(HeadPipe):
         scores = {
             pair: dict(zip(names, x, strict=True)) for pair, x in zip(pairs, rows, strict=True)
         }
-        if fold := FOLDS.get(self._scheme):
+        if rule := self._scheme.doc_time:
             for i, node in enumerate(nodes):
                 if (i, len(nodes)) in scores:
-                    fold(scores[i, len(nodes)], node.span)
+                    fold_to_instant(scores[i, len(nodes)], node.span, rule)
         return scores
 
     def _gains(self, nodes: list[Node], scores: Table) -> Table:
@@ -216,9 +216,9 @@ class TemporalLinker(HeadPipe):
         return credited
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
-        if self._scheme is not THYME:
+        if not self._scheme.is_exhaustive:
             return score_tlinks(pairs)
-        # THYME leaves out the pairs that have no link, so a link on one of those is wrong.
+        # Such a scheme leaves out the pairs that have no link, so a link on one of those is wrong.
         return {f"t{name}": x for name, x in score_containers(pairs).items()}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 
 from spacy.tokens import Span
 
+from ...lang.words import ORDERING, UNTIL
 from ...temporal.points import Pair
 from ...timeline.offsets import counts_from, period_from_anchor
 from ..syntax import connective
@@ -14,7 +15,7 @@ from .features import EVENT, Node
 Table = dict[Pair, dict[str, float]]
 
 _APART = ("BEFORE", "AFTER")
-_ORDERING = {"before", "after", "since", "until", "till", "prior", "following"}
+_ORDERING = ORDERING | UNTIL
 # One direct link must outweigh the many that its event has to its neighbours.
 _DIRECT_WEIGHT = 10
 _IDLE_GAIN = 0.3

@@ -1,36 +1,33 @@
 """Gives each time expression its TIMEX3 value, and its place on the calendar."""
 
 from dataclasses import replace
+from functools import partial
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ...annotations import attributes, store
-from ...annotations.anchors import get_anchors
 from ...annotations.dct import get_dct
 from ...annotations.pins import pinned_dates
-from ...annotations.types import Timex
-from ...clinical.times.normalize import anchored, clinical_readings
-from ...clinical.times.rules import Clinical
+from ...lang.words import RANGE_WORDS
 from ...timex.reading import Reading
 from ...timex.resolve import PAST, Mention, resolve
 from ...timex.scan import read, read_start
-from ...timex.values import TICK, Unit
+from ...timex.values import Unit
 from ..neighbours import word_after, words_after
 from ..syntax import sentence_numbers
+from ..time_grammar import DomainTimes
 from .direction import dates_a_verb, direction_of, is_deadline
-
-_RANGE_WORDS = {"to", "and", "or", "until", "till", "through", "-", "–", "—"}
 
 
 class TimexNormalizer(Pipe):
     def __init__(
-        self, name: str, *, day_first: bool, narrative: bool | None, clinical: bool = False
+        self, name: str, *, day_first: bool, narrative: bool | None, domain: DomainTimes
     ) -> None:
         self.name = name
         self.day_first = day_first
         self.narrative = narrative
-        self.clinical = clinical
+        self._domain = domain
 
     def __call__(self, doc: Doc) -> Doc:
         spans = store.spans_of(doc, store.TIMEXES)
@@ -55,41 +52,24 @@ class TimexNormalizer(Pipe):
                 sentence=sentence,
                 is_aside=word_after(span) in (")", "]"),
                 given=given,
-                opens_range=joint in _RANGE_WORDS,
+                opens_range=joint in RANGE_WORDS,
             )
             mentions.append(mention)
-        readings = clinical_readings(spans) if self.clinical else []
-        for i, found in enumerate(readings):
-            mentions[i] = _as_clinical(mentions[i], found)
-        results = resolve(
-            mentions, get_dct(doc), day_first=self.day_first, narrative=self.narrative
+        general = partial(
+            resolve, dct=get_dct(doc), day_first=self.day_first, narrative=self.narrative
         )
-        relative = {}
-        if self.clinical:
-            relative = anchored(spans, readings, mentions, results, get_anchors(doc))
-        for i, (span, (value, period)) in enumerate(zip(spans, results, strict=True)):
-            timex = Timex(value, period.start, period.end - TICK) if period else Timex(value)
-            attributes.fill_timex(
-                span, relative.get(i, timex), overrule=store.offsets(span) in pinned
-            )
+        for span, timex in zip(
+            spans, self._domain.normalize(spans, mentions, general), strict=True
+        ):
+            attributes.fill_timex(span, timex, overrule=store.offsets(span) in pinned)
         return doc
-
-
-def _as_clinical(mention: Mention, found: Clinical | None) -> Mention:
-    if found is None:
-        # Only a tense that looks ahead lets "three days later" count from the date of writing.
-        shift = mention.reading.shift if mention.reading else None
-        return mention._replace(direction=PAST) if shift and shift.in_story else mention
-    if found.plain:
-        return _as_clinical(mention._replace(reading=read(found.plain)), None)
-    return mention._replace(reading=Reading(duration=found.duration))
 
 
 def _read_before(span: Span, joint: str, following: Span | None) -> Reading | None:
     """For a span whose sense hangs on the time that comes one word after it."""
     if following is None:
         return None
-    if joint in _RANGE_WORDS:
+    if joint in RANGE_WORDS:
         reading = read_start(span.text, span.doc[span.start : following.end].text)
         return reading if reading and not reading.duration else None
     if joint in ("ended", "ending"):

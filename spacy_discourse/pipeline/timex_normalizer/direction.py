@@ -4,57 +4,32 @@ from collections.abc import Mapping
 
 from spacy.tokens import Span, Token
 
+from ...lang import words as english
+from ...lang.dependencies import AUXILIARIES
 from ...timex.resolve import FUTURE, PAST, UNKNOWN
 from ..neighbours import words_after, words_before
 from ..syntax import connective, path_to_root
 
-_AHEAD = {"will", "shall", "'ll", "’ll", "wo", "would", "can", "should", "must", "may", "might"}
-_DONE = {"has", "have", "had", "'ve", "’ve", "was", "were", "did"}
-# "Was postponed until Monday" looks ahead, whatever its tense.
-_SCHEDULING = (
-    *("postpon", "schedul", "reschedul", "adjourn", "delay", "defer", "slate", "plan"),
-    *("set", "push", "put", "extend", "book", "arrang", "remand", "moved"),
-)
-_INTENDING = (
-    "schedul",
-    "slate",
-    "plan",
-    "set",
-    "expect",
-    "due",
-    "hop",
-    "intend",
-    "going",
-    "promis",
-    "agree",
-    "vow",
-    "pledg",
-)
-# In the present tense these tell of a timetable: "the law takes effect on Monday".
-_TIMETABLED = {"begins", "starts", "opens", "resumes", "expires", "ends", "effect", "deadline"}
-_BORN = ("dob", "d.o.b.", "born", "birth")
 # How far from a time, in words, a verb can still say something about it.
 _NEAR = 60
-_TOWARDS = ("until", "till", "to", "for")
-_AT = ("in", "on", "between", "from", "during", "at")
 _TENSES = {"PAST": PAST, "FUTURE": FUTURE}
 
 
 def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
     """`tenses` holds the tense of each token that is in an event."""
     before = _word_before(span)
-    if before in ("since", "ended", *_BORN):
+    if before in ("since", "ended", *english.BIRTH):
         return PAST
     if before in ("due", "payable"):
         return FUTURE
     if not span.doc.has_annotation("DEP"):
         return _by_nearest(span, tenses)
-    preposition = before if before in _TOWARDS else connective(span.root)
+    preposition = before if before in english.TOWARDS else connective(span.root)
     has_infinitive = False
     for token in path_to_root(span.root):
         if span.start <= token.i < span.end and token.head != token:
             continue
-        is_intended = has_infinitive and token.lower_.startswith(_INTENDING)
+        is_intended = has_infinitive and token.lower_.startswith(english.INTENDING_STEMS)
         if is_intended or token.lower_ == "due":
             # "Had been due to end on Friday" tells of a plan that is over.
             helpers = {child.lower_ for child in token.children}
@@ -62,7 +37,7 @@ def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
                 return PAST
             # "Was due on Monday" is said both before Monday and after it.
             return UNKNOWN if helpers & {"was", "were"} and not has_infinitive else FUTURE
-        if preposition in _TOWARDS and token.lower_.startswith(_SCHEDULING):
+        if preposition in english.TOWARDS and token.lower_.startswith(english.SCHEDULING_STEMS):
             return FUTURE
         if token.tag_ == "VB" and connective(token) == "to":
             has_infinitive = True
@@ -85,7 +60,7 @@ def dates_a_verb(span: Span) -> bool:
     if span.root.tag_ == "JJ" or _word_before(span) in ("by", "effective", "through"):
         return False
     # The parser often hangs "in June" from the noun before it.
-    is_adverbial = connective(span.root) in _AT or span.root.dep_ == "conj"
+    is_adverbial = connective(span.root) in english.AT or span.root.dep_ == "conj"
     for head in path_to_root(span.root.head):
         if head.pos_ == "VERB" or not (is_adverbial or head.like_num):
             break
@@ -98,20 +73,20 @@ def _word_before(span: Span) -> str:
 
 def _of_clause(head: Token, tense: str | None) -> int | None:
     """None for a word that has no tense of its own."""
-    helpers = [x for x in head.children if x.dep_ in ("aux", "aux:pass", "auxpass", "cop")]
+    helpers = [x for x in head.children if x.dep_ in AUXILIARIES]
     words = {helper.lower_ for helper in helpers}
-    if words & _AHEAD and not (words & _DONE and "will" not in words):
+    if words & english.MODALS and not (words & english.PAST_AUXILIARIES and "will" not in words):
         return FUTURE
     if connective(head) == "to":
         return None
-    if words & _DONE or head.tag_ == "VBD":
+    if words & english.PAST_AUXILIARIES or head.tag_ == "VBD":
         return PAST
     if tense in _TENSES:
         return _TENSES[tense]
     if head.tag_ == "VBN" and not helpers and head.dep_ != "amod":
         return None if head.dep_ == "conj" else PAST
     if helpers or head.tag_ in ("VBZ", "VBP"):
-        is_timetabled = any(token.lower_ in _TIMETABLED for token in (head, *head.children))
+        is_timetabled = any(token.lower_ in english.TIMETABLED for token in (head, *head.children))
         return FUTURE if is_timetabled else UNKNOWN
     return FUTURE if head.tag_ == "VB" and head.dep_ == "ROOT" else None
 
