@@ -6,9 +6,10 @@ Importing the package registers its `Doc`, `Span` and `Token` extensions.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
-from .annotations.extensions import register_extensions as _register_extensions
-from .annotations.merge import merge_docs
-from .annotations.realign import realign_spans
+from spacy.tokens import Doc as _Doc
+
+from .annotations.layers import merge_docs, realign_spans
+from .annotations.layers import register_extensions as _register_extensions
 from .annotations.types import Bridge, DatePin, Event, Timex, TLink
 from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError, PinError
 
@@ -55,4 +56,10 @@ def __getattr__(name: str) -> Any:
     return getattr(_import_module(_LAZY[name], __name__), name)
 
 
+def _get_timeline(doc: _Doc) -> "Timeline":
+    return __getattr__("Timeline")(doc)
+
+
 _register_extensions()
+# The timeline is a view of the layers, and stores nothing.
+_Doc.set_extension("timeline", getter=_get_timeline, force=True)

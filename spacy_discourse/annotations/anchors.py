@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..errors import DiscourseError
 from . import store
 from .dct import parse_dct
+from .layer import DocValue, Extension
 
 
 def parse_anchors(anchors: Mapping[str, date | str]) -> dict[str, date]:
@@ -40,3 +41,10 @@ def get_anchors(doc: Doc) -> dict[str, date]:
 def set_anchors(doc: Doc, anchors: Mapping[str, date | str] | None) -> None:
     parsed = parse_anchors(anchors or {})
     store.write(doc, "anchors", {name: value.isoformat() for name, value in parsed.items()})
+
+
+LAYER = DocValue(
+    name="anchors",
+    extensions=[Extension(Doc, "anchors", get_anchors, set_anchors)],
+    export=lambda doc, _: store.read(doc, "anchors") or None,
+)

@@ -1,4 +1,4 @@
-"""`doc._.dct`: when the text was written."""
+"""`doc._.dct`: the document creation time, or when the text was written."""
 
 from datetime import date, datetime
 
@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from ..errors import DiscourseError
 from . import store
+from .layer import DocValue, Extension
 
 
 def parse_dct(value: date | str, what: str = "the date of writing") -> date:
@@ -30,3 +31,10 @@ def get_dct(doc: Doc) -> date | None:
 
 def set_dct(doc: Doc, value: date | str | None) -> None:
     store.write(doc, "dct", None if value is None else parse_dct(value).isoformat())
+
+
+LAYER = DocValue(
+    name="dct",
+    extensions=[Extension(Doc, "dct", get_dct, set_dct)],
+    export=lambda doc, _: store.read(doc, "dct"),
+)

@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import DiscourseError
 from . import store
+from .layer import Extension, RowLayer
 from .types import DatePin, TLink
 
 Pin = TLink | DatePin
@@ -48,3 +49,10 @@ def ends_of(pin: Pin) -> list[Span]:
 def pinned_dates(doc: Doc) -> dict[tuple[int, int], str]:
     pins = get_pins(doc)
     return {store.offsets(pin.span): str(pin.value) for pin in pins if isinstance(pin, DatePin)}
+
+
+LAYER = RowLayer(
+    name="pins",
+    extensions=[Extension(Doc, "pins", get_pins, set_pins)],
+    spans=["source", "target"],
+)

@@ -13,7 +13,7 @@ DCT = "dct"
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
 
 class Extent(_Strict):
@@ -108,6 +108,27 @@ class RowRecord(_Strict):
 
 
 class Record(_Strict):
+    """A text with its labels, by character offsets. It is one line of our JSONL.
+
+    A layer that is None was not labelled, and an empty one was labelled and has no items.
+
+    Attributes:
+        version: Of the format.
+        id: The text's name.
+        text: The text itself.
+        dct: The document creation time, as an ISO date or datetime.
+        anchors: The dates of the events that the text counts from, by name.
+        tokens: Words with their tags, lemmas and heads.
+        events: Events with their attributes.
+        timexes: Time expressions with their values.
+        dates: Some of the text's dates, to score values against. They teach nothing.
+        tlinks: Temporal links between the ids of events and times, and `"dct"`.
+        mentions: Noun phrases, each with its entity if coreference is labelled.
+        bridges: Bridging links between the ids of mentions.
+        timeline: The rows that `annotate` wrote. Nothing reads them back.
+        partial: Layers that list only some of their items, and so do not teach what to find.
+    """
+
     version: Literal[1] = 1
     id: str = ""
     text: str
@@ -116,13 +137,11 @@ class Record(_Strict):
     tokens: list[TokenRecord] | None = None
     events: list[EventRecord] | None = None
     timexes: list[TimexRecord] | None = None
-    # Some of the text's dates, to score values against. Unlike `timexes`, they teach nothing.
     dates: list[DateRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
     timeline: list[RowRecord] | None = None
-    # Layers that list only some of their items. They teach antecedents, but not what to find.
     partial: list[Literal["mentions", "bridges"]] | None = None
 
     @property
@@ -136,7 +155,9 @@ class Record(_Strict):
 
     @property
     def extents(self) -> list[Extent]:
-        return [*(self.tokens or ()), *self.nodes, *(self.dates or ()), *(self.mentions or ())]
+        """The items of every layer that are stretches of the text."""
+        layers = (value for _, value in self if isinstance(value, list))
+        return [item for layer in layers for item in layer if isinstance(item, Extent)]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -4,6 +4,7 @@ Only primitives are stored, and spans go by character offsets, which retokenizin
 """
 
 import struct
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ MENTIONS = "mentions"
 ANAPHORS = "anaphors"
 # An empty group holds everything, since users replace the other groups.
 _GROUP = "discourse"
+_STRIPPED = "stripped"
+_LOSS = "This Doc lost its discourse annotations in Doc.to_json or Doc.from_docs"
 
 # Start and end character, label, knowledge-base id, and id.
 Packed = tuple[int, int, str, str, str]
@@ -40,8 +43,33 @@ def read(doc: Doc, field: str, default: Any = None) -> Any:
 def write(doc: Doc, field: str, value: Any) -> None:
     if _GROUP not in doc.spans:
         doc.spans[_GROUP] = []
+    elif "version" not in doc.spans[_GROUP].attrs:
+        doc.spans[_GROUP].attrs[_STRIPPED] = True
+        if field != "dct":
+            warnings.warn(f"{_LOSS}, with any `dct`, `anchors` and `pins`.", stacklevel=2)
     doc.spans[_GROUP].attrs.setdefault("version", FORMAT_VERSION)
     doc.spans[_GROUP].attrs[field] = value
+
+
+def reset(doc: Doc) -> None:
+    doc.spans.pop(_GROUP, None)
+
+
+def check_kept(doc: Doc, field: str, group: str) -> None:
+    """Refuse to read a field about a group's spans if it was lost, and has not been set again.
+
+    `Doc.to_json` and `Doc.from_docs` keep our group and drop its attrs, version and all.
+    """
+    if _GROUP not in doc.spans:
+        return
+    attrs = doc.spans[_GROUP].attrs
+    is_stripped = _STRIPPED in attrs or "version" not in attrs
+    if is_stripped and field not in attrs and len(doc.spans.get(group, ())):
+        raise DiscourseError(
+            f"{_LOSS}: only its spans are left. Save Docs in a DocBin, and join them with "
+            "spacy_discourse.merge_docs. To go on with this one, run the pipeline on it again, "
+            f"or `del doc.spans[{_GROUP!r}]` to take its spans as your own."
+        )
 
 
 def offsets(span: Span) -> tuple[int, int]:
@@ -80,6 +108,11 @@ def members(doc: Doc, group: str) -> list[Packed]:
         rows = [struct.unpack(">QQQllll", row) for row in message["spans"]]
         text = doc.vocab.strings
         return [(x[5], x[6], text[x[2]], text[x[1]], text[x[0]]) for x in rows if x[5] < x[6]]
+
+
+def is_stale(doc: Doc, group: str) -> bool:
+    """Whether retokenizing has moved any of the group's spans."""
+    return any(offsets(unpack_span(doc, x)) != x[:2] for x in members(doc, group))
 
 
 def spans_of(doc: Doc, *groups: str) -> list[Span]:

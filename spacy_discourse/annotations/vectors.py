@@ -3,13 +3,16 @@
 A Doc keeps the few rows of the table that its words match, so it needs no pipeline later.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc, Span, Token
 
+from ..errors import DiscourseError
 from . import store
 from .heads import semantic_head
+from .layer import Extension, Layer, Part, shift_keys
 
 FIELD = "kg"
 MAX_ENTRY_TOKENS = 4
@@ -96,3 +99,32 @@ def _first_sense(doc: Doc, entries: Iterable[tuple[int, int]]) -> str | None:
         return None
     keys = (store.offset_key(*entry) for entry in entries)
     return next((stored["senses"].get(key) for key in keys if key in stored["matches"]), None)
+
+
+class _VectorLayer(Layer):
+    def merge(self, parts: Sequence[Part]) -> Any:
+        stored = self.stored(parts)
+        if not stored:
+            return None
+        width, *others = {own["width"] for own, _ in stored}
+        if others:
+            raise DiscourseError("These Docs have graph vectors of different widths.")
+        rows, matches, senses = bytearray(), {}, {}
+        for own, shift in stored:
+            first = len(rows) // width
+            matches |= {key: first + x for key, x in shift_keys(own["matches"], shift).items()}
+            senses |= shift_keys(own.get("senses", {}), shift)
+            rows += own["rows"]
+        merged = {"width": width, "rows": bytes(rows), "matches": matches}
+        return merged | {"senses": senses} if senses else merged
+
+
+LAYER = _VectorLayer(
+    name=FIELD,
+    extensions=[
+        Extension(Span, "kg_vector", get_span_vector),
+        Extension(Token, "kg_vector", get_token_vector),
+        Extension(Span, "kg_sense", get_span_sense),
+        Extension(Token, "kg_sense", get_token_sense),
+    ],
+)

@@ -12,8 +12,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..annotations.bridges import get_bridges, set_bridges
 from ..annotations.heads import semantic_head
-from ..annotations.links import get_bridges, set_bridges
 from ..errors import DiscourseError
 from ..pipeline.requirements import LEMMAS, PARTS_OF_SPEECH, TREES, Requirement, require
 from ._folders import read_settings

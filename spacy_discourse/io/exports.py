@@ -7,8 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..annotations import store
-from ..annotations.gold import to_record
+from ..annotations.layers import scored_record
 from ..annotations.record import Record, RowRecord
 from ..timeline.timeline import Timeline
 
@@ -21,19 +20,6 @@ def full_record(doc: Doc, name: str, timeline: Timeline) -> Record:
     record.id = name
     rows = timeline.to_records()
     record.timeline = [RowRecord(**{key: row[key] for key in COLUMNS[1:]}) for row in rows]
-    return record
-
-
-def scored_record(doc: Doc) -> Record:
-    """With what only a prediction has: scores and evidence."""
-    record = to_record(doc)
-    offsets = {node.id: node.offsets for node in record.nodes}
-    scores = {(store.offsets(x.source), store.offsets(x.target)): x.score for x in doc._.tlinks}
-    for link in record.tlinks or ():
-        score = scores.get((offsets[link.source], offsets.get(link.target)))  # type: ignore[arg-type]
-        link.score = score and round(score, 3)
-    for bridge, found in zip(record.bridges or (), doc._.bridges, strict=False):
-        bridge.score, bridge.evidence = round(found.score, 3), list(found.evidence) or None
     return record
 
 

@@ -9,6 +9,7 @@ from ..annotations import attributes, store
 from ..annotations.anchors import get_anchors
 from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
+from ..annotations.timexes import get_timex
 from ..annotations.types import DatePin
 from ..errors import PinError
 from ..temporal.conflicts import find_conflicts
@@ -22,7 +23,7 @@ _PLACELESS = re.compile(r"P[T\dX.][\w.]+|(XXXX|BC\d+)[\w:-]*|(PAST|PRESENT|FUTUR
 
 
 def period_of_time(span: Span) -> Period | None:
-    found = attributes.get_timex(span) if attributes.stored(span, store.TIMEXES) else None
+    found = get_timex(span) if attributes.stored(span, store.TIMEXES) else None
     if found is None or found.start is None or found.end is None:
         return period_of(found.value) if found else None
     start, end = (moment.replace(tzinfo=None) for moment in (found.start, found.end))

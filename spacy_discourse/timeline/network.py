@@ -8,9 +8,9 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
-from ..annotations.links import get_tlinks
+from ..annotations.layers import realign_spans
 from ..annotations.pins import pinned_dates
-from ..annotations.realign import is_stale, realign_spans
+from ..annotations.tlinks import get_tlinks
 from ..annotations.types import TLink
 from ..errors import DiscourseError
 from ..temporal.decode import decode
@@ -38,7 +38,7 @@ class Network:
 
     def __init__(self, doc: Doc) -> None:
         # Attributes go by offsets, which grow when a token is merged with its neighbour.
-        if is_stale(doc, store.EVENTS) or is_stale(doc, store.TIMEXES):
+        if store.is_stale(doc, store.EVENTS) or store.is_stale(doc, store.TIMEXES):
             realign_spans(doc)
         stored = [link for link in get_tlinks(doc) if link.relation != VAGUE]
         # An event that the user filtered out still carries order between the others.

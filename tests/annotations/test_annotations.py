@@ -126,3 +126,40 @@ def test_merging_keeps_what_from_docs_drops(nlp, doc):
     assert merged._.dct is None
     assert {span._.event.doc_time for span in merged.spans["events"]} == {None}
     assert merge_docs([doc, doc])._.dct == doc._.dct
+
+
+def through_json(doc):
+    return Doc(doc.vocab).from_json(doc.to_json())
+
+
+@pytest.mark.parametrize("copy", [through_json, lambda doc: Doc.from_docs([doc, doc])])
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda doc: doc.spans["events"][0]._.event,
+        lambda doc: doc.spans["timexes"][0]._.timex,
+        lambda doc: doc._.tlinks,
+        lambda doc: doc._.bridges,
+        lambda doc: doc._.timeline,
+        lambda doc: merge_docs([doc]),
+    ],
+)
+def test_what_spacy_dropped_is_never_read_as_a_default(doc, copy, read):
+    stripped = copy(doc)
+    for _ in range(2):
+        with pytest.raises(DiscourseError, match="to_json.*DocBin.*merge_docs"):
+            read(stripped)
+        stripped._.dct = "2024-03-22"
+
+
+def test_a_doc_that_lost_its_annotations_can_be_processed_again(nlp):
+    stripped = through_json(nlp("Ana did not sign the lease."))
+    with pytest.warns(UserWarning, match="dct"):
+        again = nlp(stripped)
+    assert [row.status for row in again._.timeline.including()] == ["negated"]
+
+
+def test_its_spans_can_be_taken_as_the_users_own(doc):
+    stripped = through_json(doc)
+    del stripped.spans["discourse"]
+    assert stripped.spans["events"][0]._.event == Event()

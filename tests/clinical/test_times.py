@@ -44,7 +44,7 @@ Down to 3/10, in 2/12 nodes, from 2010 to 1950 ng/mL, 30 pack-years, POD 9999999
 def read(text, anchors=None):
     doc = NLP(text)
     doc._.dct, doc._.anchors = "2024-05-15", anchors
-    doc.spans["timexes"] = settle_times(doc, [], numpy.zeros(len(doc)), clinical=True)
+    doc.spans["timexes"] = settle_times(doc, [], numpy.zeros(len(doc)), ClinicalTimes())
     return NORMALIZE(doc)
 
 

@@ -10,8 +10,8 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ...annotations import store
+from ...annotations.bridges import set_bridges
 from ...annotations.gold import covering_span
-from ...annotations.links import set_bridges
 from ...annotations.record import MentionRecord, Record
 from ...annotations.types import Bridge
 from ...errors import MissingComponentError

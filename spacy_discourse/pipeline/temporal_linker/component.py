@@ -9,8 +9,8 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ...annotations import attributes, store
-from ...annotations.links import set_tlinks
 from ...annotations.record import Record
+from ...annotations.tlinks import set_tlinks
 from ...annotations.types import TLink
 from ...errors import DiscourseError
 from ...models.head import Arrays, Head, Tensors

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from ...annotations import attributes, store
 from ...annotations.dct import get_dct
 from ...annotations.pins import pinned_dates
+from ...annotations.timexes import fill_timex, given_value
 from ...lang.words import RANGE_WORDS
 from ...timex.reading import Reading
 from ...timex.resolve import PAST, Mention, resolve
@@ -41,7 +42,7 @@ class TimexNormalizer(Pipe):
         by_start = {next((x.i for x in span if not x.is_space), span.start): span for span in spans}
         for span, sentence in zip(spans, sentence_numbers([x[0] for x in spans]), strict=True):
             direction = direction_of(span, tenses)
-            given = pinned.get(store.offsets(span)) or attributes.given_value(span)
+            given = pinned.get(store.offsets(span)) or given_value(span)
             after = words_after(span, 2)
             following = by_start.get(after[1].i) if len(after) == 2 else None
             joint = word_after(span) if following else ""
@@ -61,7 +62,7 @@ class TimexNormalizer(Pipe):
         for span, timex in zip(
             spans, self._domain.normalize(spans, mentions, general), strict=True
         ):
-            attributes.fill_timex(span, timex, overrule=store.offsets(span) in pinned)
+            fill_timex(span, timex, overrule=store.offsets(span) in pinned)
         return doc
 
 

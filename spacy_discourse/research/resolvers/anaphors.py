@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ...annotations import store
+from ...annotations.bridges import get_bridges, set_bridges
 from ...annotations.gold import covering_span, gold_of, to_record
 from ...annotations.heads import semantic_head
-from ...annotations.links import get_bridges, set_bridges
 from ...annotations.record import Record
 from ...annotations.types import Bridge
 from ...errors import DiscourseError, MissingComponentError

@@ -10,9 +10,8 @@ from spacy.tokens import Doc, Span
 
 from ...annotations import store
 from ...annotations.gold import covering_span
+from ...annotations.layers import scored_record
 from ...annotations.record import DCT, Record, SpanRecord
-from ...io.exports import scored_record
-from ...pipeline.temporal_linker.candidates import Pair
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
 _AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, _LINKER)
@@ -49,7 +48,7 @@ class Trial:
         """The linker is asked about one scheme's pairs only, and may not answer VAGUE."""
         doc = self._with_gold_nodes()
         spans = {node.id: covering_span(doc, node) for node in self.gold.nodes}
-        pairs: list[Pair] = []
+        pairs: list[tuple[Span, Span | None]] = []
         for link in self.gold.tlinks or ():
             ends = [spans[end] for end in (link.source, link.target) if end != DCT]
             if link.scheme == scheme and ends and ends[0] is not None:

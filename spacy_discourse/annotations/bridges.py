@@ -1,49 +1,18 @@
-"""`doc._.tlinks` and `doc._.bridges`."""
+"""`doc._.bridges`."""
 
 from collections.abc import Iterable
-from functools import cache, partial
 from typing import Any
 
 from spacy.tokens import Doc
 
 from . import store
-from .types import Bridge, TLink
-
-
-def get_tlinks(doc: Doc) -> list[TLink]:
-    span = cache(partial(store.unpack_span, doc))
-    return [
-        TLink(
-            span(tuple(row["source"])),
-            row["relation"],
-            span(tuple(row["target"])),
-            row["score"],
-            dict(row.get("probabilities", ())),
-            row.get("changed", False),
-            row.get("pinned", False),
-        )
-        for row in store.read(doc, "tlinks", ())
-    ]
-
-
-def set_tlinks(doc: Doc, links: Iterable[TLink]) -> None:
-    pack = cache(store.pack_span)
-    rows = [
-        {
-            "source": pack(link.source),
-            "relation": link.relation,
-            "target": pack(link.target),
-            "score": float(link.score),
-            "probabilities": {label: float(x) for label, x in link.probabilities.items()},
-            "changed": bool(link.changed),
-            "pinned": bool(link.pinned),
-        }
-        for link in links
-    ]
-    store.write(doc, "tlinks", rows)
+from .layer import Extension, RowLayer
+from .record import BridgeRecord, Record
+from .types import Bridge
 
 
 def get_bridges(doc: Doc) -> list[Bridge]:
+    store.check_kept(doc, "bridges", store.MENTIONS)
     return [_unpack_bridge(doc, row) for row in store.read(doc, "bridges", ())]
 
 
@@ -67,3 +36,28 @@ def _pack_bridge(bridge: Bridge) -> dict[str, Any]:
         "runners_up": [_pack_bridge(other) for other in bridge.runners_up],
         **({"evidence": list(bridge.evidence)} if bridge.evidence else {}),
     }
+
+
+def _export(doc: Doc, record: Record) -> list[BridgeRecord] | None:
+    if record.mentions is None or store.read(doc, "bridges") is None:
+        return None
+    ids = {mention.offsets: mention.id for mention in record.mentions}
+    return [
+        BridgeRecord(
+            anaphor=ids[store.offsets(bridge.anaphor)],
+            antecedent=ids[store.offsets(bridge.antecedent)],
+            kinds=[bridge.kind] if bridge.kind else [],
+            score=round(bridge.score, 3),
+            evidence=list(bridge.evidence) or None,
+        )
+        for bridge in get_bridges(doc)
+    ]
+
+
+LAYER = RowLayer(
+    name="bridges",
+    extensions=[Extension(Doc, "bridges", get_bridges, set_bridges)],
+    export=_export,
+    spans=["anaphor", "antecedent"],
+    nested=["runners_up"],
+)
