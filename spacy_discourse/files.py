@@ -1,13 +1,22 @@
 """Reading text files, with errors that name the file and the line."""
 
 import codecs
+import io
+import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from .errors import FormatError
+
+# Python's "surrogateescape" gives one of these for each byte that is not UTF-8.
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_WINDOWS_1252 = {0xDC00 + x: bytes([x]).decode("cp1252", "replace") for x in range(0x80, 0x100)}
 
 
 def read_bytes(path: Path | str) -> bytes:
@@ -17,16 +26,59 @@ def read_bytes(path: Path | str) -> bytes:
         raise FormatError(path, None, error.strerror or str(error)) from None
 
 
+def text_lines(
+    raw: Any, name: Path | str, encoding: str | None = None, *, max_length: int = -1
+) -> Iterator[str]:
+    """Decode a stream as it is read. This is where the package's bytes become text.
+
+    Args:
+        raw: A buffered binary stream: a file, a gzipped file or standard input.
+        name: What errors and warnings call it.
+        encoding: By default UTF-16 after its byte order mark, and otherwise UTF-8, where any
+            stray byte is Windows-1252. Libraries that guess need the whole file in memory.
+        max_length: Refuse a line of this many characters. By default there is no limit.
+
+    Yields:
+        Each line with its own line end, so that offsets refer to the user's text.
+
+    Raises:
+        FormatError: The stream is binary, is not in that encoding, or has too long a line.
+    """
+    if raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = encoding or "utf-16"
+    errors = "strict" if encoding else "surrogateescape"
+    has_warned = False
+    with io.TextIOWrapper(raw, encoding or "utf-8-sig", errors, newline="") as file:
+        try:
+            for number, line in enumerate(iter(partial(file.readline, max_length), ""), start=1):
+                if len(line) == max_length:
+                    cause = f"the line is over {max_length:,} characters long"
+                    raise FormatError(name, number, cause)
+                if number == 1:
+                    line = line.removeprefix("\ufeff")
+                    refuse_binary(line, name, signatures=("%PDF-", "{\\rtf"))
+                if not line.isascii() and _STRAY_BYTE.search(line):
+                    line = line.translate(_WINDOWS_1252)
+                    if not has_warned:
+                        message = f"{name} is not all UTF-8; read the rest as Windows-1252"
+                        warnings.warn(message, stacklevel=2)
+                    has_warned = True
+                yield line
+        except UnicodeError as error:
+            raise FormatError(name, None, str(error)) from None
+
+
+def refuse_binary(text: str, name: Path | str, signatures: tuple[str, ...] = ()) -> None:
+    """Raise a FormatError if the text holds a NUL, or starts with one of the signatures."""
+    if "\0" in text or text.startswith(signatures):
+        cause = "this is not plain text; if it is, save it as UTF-8 or give its --encoding"
+        raise FormatError(name, None, cause)
+
+
 def decode(data: bytes, name: Path | str) -> str:
-    """UTF-8, or UTF-16 where a byte order mark says so."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise FormatError(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
-    if "\0" in text:
-        raise FormatError(name, None, "this is not UTF-8 text; save the file as UTF-8")
+    """A whole file's text, as `text_lines` reads it."""
+    text = "".join(text_lines(io.BufferedReader(io.BytesIO(data)), name))
+    refuse_binary(text, name)
     return text
 
 

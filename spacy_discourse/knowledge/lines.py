@@ -1,14 +1,13 @@
 """Graph files a line at a time, since ConceptNet's dump does not fit in memory."""
 
-import codecs
 import gzip
-import io
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import FormatError
+from ..files import refuse_binary, text_lines
 
 Parsed = TypeVar("Parsed")
 
@@ -18,15 +17,10 @@ def content_lines(path: Path | str) -> Iterator[tuple[int, str]]:
     opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
     try:
         with opener(path, "rb") as raw:
-            is_utf16 = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            text = io.TextIOWrapper(raw, "utf-16" if is_utf16 else "utf-8-sig")
-            for number, line in enumerate(text, start=1):
-                if "\0" in line:
-                    raise UnicodeError
+            for number, line in enumerate(text_lines(raw, path), start=1):
+                refuse_binary(line, path)
                 if line.strip() and not line.startswith("#"):
                     yield number, line.rstrip()
-    except UnicodeError:
-        raise FormatError(path, None, "this is not UTF-8 text; save the file as UTF-8") from None
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(path, None, getattr(error, "strerror", None) or str(error)) from None
 

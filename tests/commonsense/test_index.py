@@ -104,7 +104,7 @@ def test_a_table_gives_its_column_and_a_paragraph_its_sentences(tmp_path):
         ("cut.json", json.dumps(REGIONS).encode()[:70], "not whole JSON"),
         ("other.json", b'{"facts": []}', "Visual Genome"),
         ("bad.zip", b"PK", "zip file"),
-        ("latin.txt", "caf\xe9 au lait".encode("latin-1"), "UTF-8"),
+        ("binary.txt", b"\0\1\2", "not plain text"),
         ("triples.txt", b"IsA\tcat\tpet\nIsA\tdog", "line 2"),
     ],
 )
