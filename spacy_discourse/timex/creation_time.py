@@ -3,7 +3,8 @@
 import re
 import warnings
 from contextlib import suppress
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 from ..annotations.dct import parse_dct
@@ -12,6 +13,10 @@ from .resolve import Mention, resolve
 from .scan import LOOSE_JOINT, fold, scan
 from .values import Unit, period_of
 
+# How a mail's header ends: a time, its offset, and perhaps a comment. `email.utils` gets nothing
+# else, since it reads "3:00 PM" as 03:00 and drops the zones that it does not know.
+_MAIL_ENDING = re.compile(r":\d\d\s+(?:[+-]\d{4}|UT|GMT)\s*(?:\(.*\)\s*)?$")
+
 
 def read_date(text: str, day_first: bool | None) -> date:
     """With `day_first` unknown, a date that reads both ways is an error."""
@@ -19,6 +24,11 @@ def read_date(text: str, day_first: bool | None) -> date:
     if "W" not in text:
         with suppress(DiscourseError):
             return parse_dct(text.strip())
+    if _MAIL_ENDING.search(text[:200]):
+        with suppress(ValueError, OverflowError):
+            moment = parsedate_to_datetime(text)
+            # "-0000" is UTC too, from a sender whose own zone is unknown.
+            return moment.replace(tzinfo=moment.tzinfo or UTC)
     if day_first is None and re.fullmatch(r"\s*\d\d-\d\d-\d\d\s*", text):
         raise DiscourseError(f"{text!r} could start with its year; write it like 2024-03-22")
     # Spreadsheets guard cells with an apostrophe, and mail names the zone again in brackets.
