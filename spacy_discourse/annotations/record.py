@@ -142,7 +142,7 @@ class Record(_Strict):
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
     timeline: list[RowRecord] | None = None
-    partial: list[Literal["mentions", "bridges"]] | None = None
+    partial: list[Literal["mentions", "bridges", "tlinks"]] | None = None
 
     @property
     def nodes(self) -> list[SpanRecord]:

@@ -16,10 +16,26 @@ from .thyme_terms import event_fields, thyme_link
 _KINDS = ("EVENT", "TIMEX3", "SECTIONTIME", "DOCTIME")
 # The share of span ends at a word's edge. By chance, about half are.
 _LEAST_FIT = 0.75
+# THYME was labelled in two passes. The first has DocTimeRel, but nobody looked for other links.
+_ENTITY_PASS = re.compile(r"\.temporal[-_]entity[^.]*\.", re.IGNORECASE)
+_TLINKS = "annotations/relation[type='TLINK']"
 
 
 def read_anafora(path: Path | str) -> Record:
-    """One document, from its XML or its folder. A discontinuous span takes in its gaps."""
+    """Read a document in Anafora's XML, with THYME's or THYME+'s temporal schema.
+
+    A discontinuous span takes in its gaps. A Temporal-Entity file has only DocTimeRel, so its
+    links are `partial`: they do not teach that other pairs have no link.
+
+    Args:
+        path: The XML file, with its text beside it, or the folder of one text.
+
+    Returns:
+        Its events, times and links, in the `thyme` scheme.
+
+    Raises:
+        FormatError: The file cannot be read as Anafora, or has no text beside it.
+    """
     path = _xml_in(Path(path))
     root = read_xml(path)
     if root.tag != "data":
@@ -61,6 +77,8 @@ def read_anafora(path: Path | str) -> Record:
         elif (a := nodes[source]) and (b := nodes[target]) and a != b:
             with located(path, link.line):
                 links.append(thyme_link(a, label, b))
+    is_entity_pass = _ENTITY_PASS.search(path.name) and root.find(_TLINKS) is None
+    is_partial = is_entity_pass or root.get("x-partial") == "tlinks"
     with located(path, None):
         return Record(
             id=text_path.name.removesuffix(".txt"),
@@ -69,6 +87,7 @@ def read_anafora(path: Path | str) -> Record:
             events=events,
             timexes=timexes,
             tlinks=links,
+            partial=["tlinks"] if is_partial else None,
         )
 
 
@@ -101,6 +120,11 @@ def find_text(path: Path) -> Path | None:
             if file.is_file():
                 return file
     return None
+
+
+def files_of(path: Path) -> list[Path]:
+    """The text beside an XML file, if it is there."""
+    return [text] if (text := find_text(path)) else []
 
 
 def _text_beside(path: Path) -> Path:

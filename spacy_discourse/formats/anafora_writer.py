@@ -15,9 +15,15 @@ _NOT_EXTRA = {"id", "start", "end", "negated", "modality", "instances"}
 
 
 def write_anafora(path: Path | str, record: Record) -> None:
-    """The XML, and the text beside it under the name up to the first dot.
+    """Save a record as Anafora's XML, with its text beside it.
 
-    A text that is already there must be the same, since other labels may count its characters.
+    Args:
+        path: Such as note.xml. The text goes under the name up to the first dot.
+        record: Its events, times and links are written, the links as THYME's six relations.
+
+    Raises:
+        DiscourseError: The name does not end in .xml, or another text is already there. Other
+            labels may count that text's characters, so it is never replaced.
     """
     path = Path(path)
     name = path.name.partition(".")[0]
@@ -31,7 +37,7 @@ def write_anafora(path: Path | str, record: Record) -> None:
 
 
 def to_anafora(record: Record) -> str:
-    root = Element("data")
+    root = Element("data", {"x-partial": "tlinks"} if "tlinks" in (record.partial or ()) else {})
     _add(SubElement(root, "info"), progress="completed", dct=record.dct)
     annotations = SubElement(root, "annotations")
     name = "".join(x for x in record.id if x.isalnum() or x in "_-") or "text"

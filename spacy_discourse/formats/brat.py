@@ -11,7 +11,7 @@ from ..errors import FormatError
 from ..files import located, numbered_lines, ways_of_counting
 from ..temporal.schemes import THYME
 from ..timex.creation_time import date_of_writing
-from .thyme_terms import event_fields, thyme_link
+from .thyme_terms import REFINED_RELATIONS, event_fields, thyme_link
 
 _TIMES = ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
 _SPANS = ("EVENT", "TIMEX3", "TIMEX", "SECTIONTIME", "DOCTIME", *_TIMES)
@@ -56,7 +56,7 @@ class _Reader:
                 self.attributes.append((number, owner, attribute, " ".join(value)))
             case "R" | "*", [_, kind, *ends] if len(ends) > 1:
                 names = [x.rpartition(":")[2] for x in ends]
-                if label := self._known(kind, THYME.labels):
+                if label := self._known(kind, (*THYME.labels, *REFINED_RELATIONS)):
                     self.relations += [(number, a, label, b) for a, b in pairwise(names)]
             case "#" | "N", _:
                 pass
@@ -79,7 +79,17 @@ class _Reader:
 
 
 def read_brat(path: Path | str) -> Record:
-    """One document, from its .ann file. A discontinuous span takes in its gaps."""
+    """Read a document in brat's standoff format. A discontinuous span takes in its gaps.
+
+    Args:
+        path: NAME.ann, with NAME.txt beside it.
+
+    Returns:
+        Its events, times and links, in the `thyme` scheme.
+
+    Raises:
+        FormatError: The file cannot be read as brat, or does not fit its text.
+    """
     path, reader = Path(path).with_suffix(".ann"), _Reader()
     for number, line in numbered_lines(path):
         with located(path, number):
@@ -119,6 +129,11 @@ def read_brat(path: Path | str) -> Record:
         return Record(
             id=path.stem, text=text, dct=dct, events=events, timexes=timexes, tlinks=links
         )
+
+
+def files_of(path: Path) -> list[Path]:
+    """A document's text and its labels."""
+    return [path.with_suffix(".txt"), path.with_suffix(".ann")]
 
 
 def _text(path: Path, spans: list[_Span]) -> str:

@@ -62,7 +62,8 @@ def link_targets(
     if options.relations is not None:
         kept = {*options.relations, *(scheme.inverse[label] for label in options.relations)}
         links = [x for x in links if x.target == DCT or not kept.isdisjoint(_labels(x, scheme))]
-    if any(get_scheme(link.scheme).is_exhaustive for link in gold.tlinks or ()):
+    is_exhaustive = any(get_scheme(link.scheme).is_exhaustive for link in gold.tlinks or ())
+    if is_exhaustive and gold.has_whole("tlinks"):
         unlinked = _unlinked(doc, aligned, links, candidates) if options.learn_none else []
         real = {x.id: is_real(x.modality, x.actual) for x in gold.events or ()}
         links += [
