@@ -12,8 +12,10 @@ from ..errors import DiscourseError, FormatError
 from ..files import located
 from ..temporal.schemes import TIMEML, check_label, get_scheme
 from .markup import parse_file
+from .timeml_schema import NOTE_TARGET, Note
 
 _HYPOTHETICAL = {"MODAL", "CONDITIONAL", "COUNTER_FACTIVE", "NEG_EVIDENTIAL"}
+_ID_ATTRIBUTES = {"EVENT": "eid", "TIMEX3": "tid", "MAKEINSTANCE": "eiid", "TLINK": "lid"}
 
 
 @dataclass
@@ -33,8 +35,18 @@ class _Element:
 
 
 def read_timeml(path: Path | str) -> Record:
-    """One document. Its text is what <TEXT> holds, and its id is the file's stem."""
-    text, elements = _parse(path)
+    """Read a TimeML document.
+
+    Args:
+        path: The file. Its stem becomes the record's id.
+
+    Returns:
+        What <TEXT> holds, with its creation time, events, times and temporal links.
+
+    Raises:
+        FormatError: The file cannot be read as TimeML.
+    """
+    text, elements, note = _parse(path)
     events: dict[str, EventRecord] = {}
     timexes: list[TimexRecord] = []
     # The node that each id stands for in a link; None for what lies outside the text.
@@ -55,6 +67,7 @@ def read_timeml(path: Path | str) -> Record:
                 events[name] = EventRecord(id=name, start=start, end=end, label=attrs.get("class"))
             elif has_text:
                 label, value = element.need("type"), attrs.get("value") or None
+                # As release 0.5.0 wrote THYME's classes.
                 if attrs.get("comment") in ("type PREPOSTEXP", "type QUANTIFIER"):
                     label = attrs["comment"].removeprefix("type ")
                 timexes.append(TimexRecord(id=name, start=start, end=end, label=label, value=value))
@@ -67,6 +80,10 @@ def read_timeml(path: Path | str) -> Record:
                 _add_instance(events[name], instance, element.attrs)
     _mark_hypothetical_nouns(events, nodes, [e for e in elements if e.tag == "SLINK"])
     links = _read_links(path, nodes, [e for e in elements if e.tag == "TLINK"])
+    for node in (*events.values(), *timexes):
+        node.id = note.ids.get(node.id, node.id)
+    for link in links:
+        link.source, link.target = (note.ids.get(x, x) for x in (link.source, link.target))
     with located(path, None):
         return Record(
             id=Path(path).stem,
@@ -75,16 +92,17 @@ def read_timeml(path: Path | str) -> Record:
             events=list(events.values()),
             timexes=timexes,
             tlinks=links,
+            partial=None if note.has_all_links else ["tlinks"],
         )
 
 
-def _parse(path: Path | str) -> tuple[str, list[_Element]]:
+def _parse(path: Path | str) -> tuple[str, list[_Element], Note]:
     # Expat itself, because ElementTree keeps no line numbers.
     parser = expat.ParserCreate()
     pieces: list[str] = []
     elements: list[_Element] = []
     stack: list[_Element] = []
-    length = 0
+    length, note = 0, Note()
 
     def start(tag: str, attrs: dict[str, str]) -> None:
         in_text = tag == "TEXT" or bool(stack and stack[-1].in_text)
@@ -101,6 +119,10 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
             length += len(data)
 
     def instruction(target: str, data: str) -> None:
+        nonlocal note
+        if target == NOTE_TARGET:
+            with located(path, parser.CurrentLineNumber):
+                note = Note.model_validate_json(data)
         # How our writer keeps the control characters that XML forbids.
         if target == "char" and stack and data.isdecimal() and len(data) < 6:
             characters(chr(int(data)))
@@ -112,7 +134,10 @@ def _parse(path: Path | str) -> tuple[str, list[_Element]]:
     parse_file(parser, path)
     if not any(element.tag == "TEXT" for element in elements):
         raise FormatError(path, elements[0].line, "the document has no <TEXT> element")
-    return "".join(pieces), elements
+    for element in (e for e in elements if e.tag in _ID_ATTRIBUTES):
+        name = element.attrs.get(_ID_ATTRIBUTES[element.tag], "")
+        element.attrs = note.restore(name, element.attrs)
+    return "".join(pieces), elements, note
 
 
 def _trim(text: str, start: int, end: int) -> tuple[int, int]:
