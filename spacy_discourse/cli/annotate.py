@@ -1,24 +1,27 @@
 """The command for people with texts."""
 
 import json
-import sys
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ..errors import DiscourseError
+from ..io.registry import WRITERS, choose_writer, either, readable_formats
 from .choices import Format, InputFormat, Status
+from .loading import load_annotator
+
+_TO_FOLDERS = either(name for name, writer in WRITERS.items() if writer.file_per_text)
 
 
 def annotate(
     inputs: Annotated[
-        list[Path], Argument(help="Text, JSONL, CSV or Parquet; folders; - for standard input.")
+        list[Path], Argument(help=f"Files of {readable_formats()}; folders; - for standard input.")
     ],
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="A file; for TimeML, Anafora or HTML, also a folder."),
+        Option("--output", "-o", help=f"A file; for {_TO_FOLDERS}, also a folder."),
     ] = None,
     kind: Annotated[
         Format | None, Option("--format", help="By default the output's suffix, or else table.")
@@ -49,47 +52,28 @@ def annotate(
     actors: Annotated[int | None, Option(min=1, help="On Ray; by default, one a core.")] = None,
 ) -> None:
     """Find what happened and when, in texts of up to 1,000,000 characters."""
-    from ..io.outputs import SUFFIXES, open_output
-    from ..io.run import Run
-    from ..io.sources import KINDS, STDIN, SourceReader, read_anchors
-    from ..io.text_tables import Fields
-    from ..io.worker import Worker, batches
+    from ..io.readers.common import Fields
+    from ..io.run import RayOptions, annotate_files
+    from ..io.sources import SourceReader, read_anchors
+    from ..io.worker import Worker
+    from ..io.writers.common import WriteOptions
     from ..timex.creation_time import read_date
 
-    _check(inputs, output, encoding)
-    kind = kind or SUFFIXES.get(output.suffix.lower() if output else ".txt")
-    if kind is None:
-        raise DiscourseError(f"The suffix of {output} names no format. Give --format.")
-    if evidence and kind not in (Format.table, Format.jsonl, Format.html):
-        raise DiscourseError(f"{kind} has no place for --evidence. Write a table, JSONL or HTML.")
+    writer = choose_writer(kind and kind.value, output, with_evidence=evidence is not None)
     fields = Fields(text_field, date_field, id_field)
     default_date = None if dct is None else read_date(dct, day_first)
     anchors = read_anchors(dict(map(_name_and_date, anchor or ())), day_first)
     reader = SourceReader(fields, input_format, encoding, default_date, day_first, anchors)
-    first_kind = input_format or KINDS.get(inputs[0].suffix.lower(), InputFormat.text)
-    is_single = len(inputs) == 1 and first_kind == InputFormat.text and not inputs[0].is_dir()
-    statuses = [str(status) for status in include or ()]
+    statuses = sorted(status.value for status in include or ())
     index = str(evidence.absolute()) if evidence else None
-    worker = Worker(pipeline, backbone, gpu_id, day_first, kind, statuses, not is_single, index)
-    if kind == Format.parquet:
-        import_module("pyarrow")  # Missing it at the end would waste the run.
+    load = partial(load_annotator, pipeline, backbone, day_first=day_first, evidence=index)
+    worker = Worker(load, gpu_id, writer, WriteOptions(statuses, not reader.is_single(inputs)))
+    # Progress files store this list, so its order stays.
     extras = sorted(f"{name}={value}" for name, value in anchors.items())
     extras += [index] if index else []
-    settings = json.dumps([pipeline, dct, day_first, kind, sorted(statuses), *extras])
-    sink = open_output(kind, output, settings, is_single=is_single)
-    # A bar would garble results that go to the same terminal.
-    is_quiet = is_single or (output is None and sys.stdout.isatty())
-    with Run(sink, is_quiet=is_quiet) as run:
-        texts = run.to_do(reader.read(inputs, skip=output))
-        if ray or ray_address:
-            from ..io.on_ray import annotate_on_ray
-
-            run.write(annotate_on_ray(worker, texts, ray_address, actors))
-        else:
-            # Whoever writes to a pipe may be waiting for each answer.
-            groups = batches(texts, 1) if STDIN in inputs else batches(texts)
-            run.write(result for batch in groups for result in worker.annotate(batch))
-    if run.failures:
+    settings = json.dumps([pipeline, dct, day_first, writer, statuses, *extras])
+    on_ray = RayOptions(ray_address, actors) if ray or ray_address else None
+    if annotate_files(inputs, output, reader=reader, worker=worker, settings=settings, ray=on_ray):
         raise Exit(1)
 
 
@@ -98,17 +82,3 @@ def _name_and_date(anchor: str) -> tuple[str, str]:
     if not name.strip() or not value.strip():
         raise DiscourseError(f"Write --anchor like surgery=2024-03-22, not {anchor!r}.")
     return name, value
-
-
-def _check(inputs: list[Path], output: Path | None, encoding: str | None) -> None:
-    from ..io.progress import progress_path
-    from ..io.sources import reads_from
-
-    # What an unfinished run wrote into an input folder is ours.
-    is_theirs = output and output.is_file() and not progress_path(output).exists()
-    if output and is_theirs and any(reads_from(path, output) for path in inputs):
-        raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
-    try:
-        "a".encode(encoding or "utf-8")
-    except LookupError:
-        raise DiscourseError(f"{encoding!r} is not the name of a text encoding.") from None

@@ -2,24 +2,13 @@
 
 from enum import StrEnum, auto
 
+from ..formats.registry import CORPUS_READERS
+from ..io.registry import READERS, WRITERS
 
-class Format(StrEnum):
-    table = auto()
-    timeline = auto()
-    jsonl = auto()
-    csv = auto()
-    parquet = auto()
-    timeml = auto()
-    anafora = auto()
-    docbin = auto()
-    html = auto()
-
-
-class InputFormat(StrEnum):
-    text = auto()
-    jsonl = auto()
-    csv = auto()
-    parquet = auto()
+# Typer takes its choices from enums.
+Format = StrEnum("Format", list(WRITERS))  # type: ignore[misc]
+InputFormat = StrEnum("InputFormat", list(READERS))  # type: ignore[misc]
+CorpusFormat = StrEnum("CorpusFormat", list(CORPUS_READERS))  # type: ignore[misc]
 
 
 class Status(StrEnum):
@@ -28,15 +17,3 @@ class Status(StrEnum):
     hypothetical = auto()
     hedged = auto()
     third_party = "third-party"
-
-
-class CorpusFormat(StrEnum):
-    jsonl = auto()
-    timeml = auto()
-    conllu = auto()
-    webanno = auto()
-    e3c = auto()
-    anafora = auto()
-    brat = auto()
-    mmax = auto()
-    conll2012 = auto()

@@ -41,11 +41,10 @@ def vectors(
     width: int = 100,
 ) -> None:
     """Train word vectors on the texts of a corpus, and save them as a blank pipeline."""
-    from ..formats.corpora import corpus_paths, read_corpus
+    from ..formats.corpora import read_corpora
     from ..research.linkers.word2vec import train_vectors
 
-    files = [file for path in inputs for file in corpus_paths(path, None)]
-    texts = (record.text for file in files for record in read_corpus(file, None))
+    texts = (record.text for record in read_corpora(inputs))
     print(f"{output}: {train_vectors(texts, output, width=width)} words")
 
 

@@ -52,9 +52,10 @@ def evaluate(
     gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
 ) -> None:
     """Score a pipeline on labelled texts."""
+    from ..formats.corpora import kind_of
     from ..scoring.reports.report import make_report
 
-    if corpus.suffix.lower() in (".tml", ".xml", ".xmi", ".ann", ".conllu", ".tsv"):
+    if corpus.is_file() and kind_of(corpus) not in (None, "jsonl"):
         raise DiscourseError(f"{corpus} is not JSONL. Run the convert command on it first.")
     nlp = loading.load_pipeline(pipeline, None, gpu_id)
     if precision is not None:

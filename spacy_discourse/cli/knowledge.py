@@ -59,7 +59,7 @@ def coverage(
 ) -> None:
     """Report the share of your nouns and verbs that each table has a vector for."""
     from ..annotations.gold import give_spans
-    from ..formats.corpora import corpus_paths, read_corpus
+    from ..formats.corpora import read_corpora
     from ..io.raw_texts import read_raw_texts
     from ..knowledge.coverage import GROUPS, Coverage
     from ..pipeline.kg_attributer.component import KGAttributer
@@ -72,8 +72,7 @@ def coverage(
     nlp = syntax_pipeline(loading.load_pipeline(pipeline))
     texts: Iterable[tuple[str, Any]]
     if labelled:
-        files = [file for path in inputs for file in corpus_paths(path, None)]
-        texts = ((record.text, record) for file in files for record in read_corpus(file, None))
+        texts = ((record.text, record) for record in read_corpora(inputs))
     else:
         texts = ((text, None) for text, _ in read_raw_texts(inputs, text_field))
     for doc, record in nlp.pipe(texts, as_tuples=True, batch_size=8):

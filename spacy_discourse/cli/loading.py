@@ -25,6 +25,19 @@ def load_pipeline(name: str, backbone: str | None = None, gpu_id: int = -1) -> L
     return spacy.load(name, config=overrides)
 
 
+def load_annotator(
+    name: str, backbone: str | None, gpu_id: int, *, day_first: bool | None, evidence: str | None
+) -> Language:
+    """The pipeline, with the options of `annotate` applied."""
+    nlp = load_pipeline(name, backbone, gpu_id)
+    for _, pipe in nlp.pipeline:
+        if day_first is not None and hasattr(pipe, "day_first"):
+            pipe.day_first = day_first
+    if evidence is not None:
+        add_evidence(nlp, evidence)
+    return nlp
+
+
 def add_evidence(nlp: Language, index: str) -> None:
     if not any("doc._.bridges" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         raise DiscourseError("--evidence explains bridges, and this pipeline finds none.")

@@ -161,7 +161,17 @@ class _Document:
 
 
 def read_conllu(path: Path | str) -> list[Record]:
-    """One record for each `# newdoc`. A layer that the file never uses counts as unlabelled."""
+    """Read CoNLL-U, with any `Entity=`, `Bridge=` and GUM's dates.
+
+    Args:
+        path: The file.
+
+    Returns:
+        A record for each `# newdoc`. A layer that the file never uses counts as unlabelled.
+
+    Raises:
+        FormatError: The file cannot be read as CoNLL-U.
+    """
     documents = [_Document(path, Path(path).stem, ["eid", "etype"])]
     for number, line in numbered_lines(path):
         document = documents[-1]

@@ -14,7 +14,17 @@ from .thyme_terms import event_fields, thyme_link
 
 
 def read_e3c(path: Path | str) -> Record:
-    """One document. Links to body parts, which are not events, are left out."""
+    """Read a document of the European Clinical Case Corpus.
+
+    Args:
+        path: Its UIMA XMI file.
+
+    Returns:
+        Its events, times and links, in the `thyme` scheme. Links to body parts are left out.
+
+    Raises:
+        FormatError: The file cannot be read as XMI.
+    """
     elements: list[Any] = list(read_xml(path))
     by_id = {element.get("xmi:id"): element for element in elements}
     text = next((x.get("sofaString") for x in elements if x.tag == "Sofa"), None)

@@ -11,6 +11,17 @@ from ..temporal.schemes import check_label, get_scheme
 
 
 def read_jsonl(path: Path | str) -> list[Record]:
+    """Read records that `write_jsonl`, `convert` or `annotate` wrote.
+
+    Args:
+        path: A file with a JSON object on each line.
+
+    Returns:
+        The records, in order.
+
+    Raises:
+        FormatError: The file cannot be read as records.
+    """
     records = []
     for number, line in numbered_lines(path):
         if line.strip():
@@ -39,5 +50,11 @@ def read_folder(path: Path | None) -> list[Record]:
 
 
 def write_jsonl(path: Path | str, records: Iterable[Record]) -> None:
+    """Save records as JSONL, the format that training and evaluation read.
+
+    Args:
+        path: The file, which is replaced if it exists.
+        records: Each becomes a line.
+    """
     lines = [record.model_dump_json(exclude_none=True) + "\n" for record in records]
     Path(path).write_text("".join(lines), encoding="utf-8")

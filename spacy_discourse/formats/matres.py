@@ -10,7 +10,15 @@ from .pair_tables import add_pairs
 
 
 def add_matres(records: Iterable[Record], path: Path | str) -> None:
-    """Add a MATRES file's links to the TimeML documents that it names, and set `actual`."""
+    """Add MATRES's links to the documents that it names, and set their events' `actual`.
+
+    Args:
+        records: From `read_timeml`. They are changed in place.
+        path: The tab-separated file of pairs. Rows about other documents are passed over.
+
+    Raises:
+        FormatError: The file cannot be read as MATRES.
+    """
     records = list(records)
     add_pairs(records, path, MATRES, _parse_row, _instance_ids)
     for record in records:

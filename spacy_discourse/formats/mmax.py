@@ -10,17 +10,29 @@ from ..errors import FormatError
 from ..files import located
 from .conll2012 import joined, read_conll2012
 from .markup import read_xml
+from .registry import MMAX_LEVEL
 
-LEVEL = re.compile(r"(.+)_(?:entity|phrase)_level\.xml")
+_LEVEL = re.compile(MMAX_LEVEL)
 _BLANK = ("", "empty", "unmarked", "nonapp")
 _WORD_FOLDERS = (".", "../Basedata", "../basedata")
 _Places = dict[str, tuple[int, int]]
 
 
 def read_mmax(path: Path | str) -> Record:
-    """One document, from its level of mentions. A discontinuous span takes in its gaps."""
+    """Read a document of ISNotes or ARRAU in MMAX2. A discontinuous span takes in its gaps.
+
+    Args:
+        path: NAME_entity_level.xml or NAME_phrase_level.xml. The words come from NAME_words.xml,
+            beside it or in ../Basedata, or else from a CoNLL-2012 file of that name.
+
+    Returns:
+        Its mentions and bridges. Its text is the words, with spaces between.
+
+    Raises:
+        FormatError: The file cannot be read as MMAX2, or its words are missing.
+    """
     path = Path(path)
-    if (level := LEVEL.fullmatch(path.name)) is None:
+    if (level := _LEVEL.fullmatch(path.name)) is None:
         raise FormatError(path, None, "expected NAME_entity_level.xml or NAME_phrase_level.xml")
     markables: list[Any] = read_xml(path).findall("markable")
     text, places, entities = _base(path, level[1])
@@ -59,7 +71,7 @@ def read_mmax(path: Path | str) -> Record:
 
 def files_of(path: Path) -> list[Path]:
     """Those that may hold a level's words and coreference."""
-    name = LEVEL.sub(r"\1", path.name)
+    name = _LEVEL.sub(r"\1", path.name)
     words = [path.parent / folder / f"{name}_words.xml" for folder in _WORD_FOLDERS]
     return [*words, path.with_name(f"{name}_coref_level.xml"), *path.parent.glob(f"{name}.*conll")]
 

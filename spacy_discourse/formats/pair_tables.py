@@ -19,12 +19,28 @@ _RELATIONS = {
 
 
 def add_timebank_dense(records: Iterable[Record], path: Path | str) -> None:
-    """Add a TimeBank-Dense file's links to the TimeML documents that it names."""
+    """Add TimeBank-Dense's links to the documents that it names.
+
+    Args:
+        records: From `read_timeml`. They are changed in place.
+        path: The tab-separated file of pairs. Rows about other documents are passed over.
+
+    Raises:
+        FormatError: The file cannot be read as TimeBank-Dense.
+    """
     add_pairs(records, path, TBDENSE, _parse_row, _node_ids)
 
 
 def add_tddiscourse(records: Iterable[Record], path: Path | str) -> None:
-    """Add a TDDiscourse file's links to the TimeML documents that it names."""
+    """Add TDDiscourse's links to the documents that it names.
+
+    Args:
+        records: From `read_timeml`. They are changed in place.
+        path: The tab-separated file of pairs. Rows about other documents are passed over.
+
+    Raises:
+        FormatError: The file cannot be read as TDDiscourse.
+    """
     add_pairs(records, path, TDDISCOURSE, _parse_row, _node_ids)
 
 

@@ -40,7 +40,17 @@ class _Document(BaseModel):
 
 
 def read_tne(path: Path | str) -> list[Record]:
-    """A gzipped JSONL file. Its "of" links from an entity's first mention back become bridges."""
+    """Read TNE. Its "of" links from an entity's first mention back become bridges.
+
+    Args:
+        path: A gzipped JSONL file.
+
+    Returns:
+        A record for each document. Its mentions and bridges are `partial`.
+
+    Raises:
+        FormatError: The file cannot be read as TNE.
+    """
     try:
         lines = decode(gzip.decompress(read_bytes(path)), path).split("\n")
     except (gzip.BadGzipFile, EOFError, zlib.error):

@@ -78,7 +78,17 @@ class _Reader:
 
 
 def read_webanno(path: Path | str) -> Record:
-    """One document, with mentions, entities and bridges. Its id is the file's stem."""
+    """Read a document in WebAnno TSV 3, as GUMBridge has them.
+
+    Args:
+        path: The file. Its stem becomes the record's id.
+
+    Returns:
+        Its mentions, entities and bridges.
+
+    Raises:
+        FormatError: The file cannot be read as WebAnno TSV, or has no layer of entities.
+    """
     reader = _Reader()
     for number, line in numbered_lines(path):
         with located(path, number):

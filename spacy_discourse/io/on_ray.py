@@ -21,6 +21,10 @@ from .worker import Result, Worker, batches
 
 # So that a text that kills every actor ends the run, and does not loop for ever.
 _RETRIES = 5
+_RESULTS = pyarrow.schema(
+    dict.fromkeys((*Result._fields, "fatal"), pyarrow.string())
+    | {"files": pyarrow.list_(pyarrow.binary())}
+)
 
 
 class Annotator:
@@ -33,8 +37,10 @@ class Annotator:
         try:
             results, fatal = self._worker.annotate(texts), ""
         except (DiscourseError, OSError) as error:
-            results, fatal = [Result("", "", b"")], str(error)
-        return pyarrow.Table.from_pylist([x._asdict() | {"fatal": fatal} for x in results])
+            results, fatal = [Result("", "", [])], str(error)
+        return pyarrow.Table.from_pylist(
+            [x._asdict() | {"fatal": fatal} for x in results], _RESULTS
+        )
 
 
 def annotate_on_ray(

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -13,6 +13,8 @@ from ..errors import DiscourseError
 from .sources import Text
 
 FORMAT_VERSION = 1
+
+FilesAt = Callable[[Any], Sequence[bytes]]
 
 
 class Finished(NamedTuple):
@@ -32,18 +34,23 @@ def digest_of(text: Text) -> str:
     return hashlib.sha256(ascii(fields).encode()).hexdigest()[:24]
 
 
+def _checksum(files: Sequence[bytes]) -> int:
+    # The separator is part of the stored format.
+    return zlib.crc32(b"\0".join(files))
+
+
 class Progress:
     """A line for each text, written after its result. The file goes when the run ends."""
 
-    def __init__(self, path: Path, settings: str, result_at: Callable[[Any], bytes]) -> None:
-        """`result_at` reads the output at each finished text's place, in order."""
+    def __init__(self, path: Path, settings: str, files_at: FilesAt) -> None:
+        """`files_at` reads the output at each finished text's place, in order."""
         self.path = path
         self._header = json.dumps({"version": FORMAT_VERSION, "settings": settings})
         self._file: TextIO | None = None
-        self.finished = self._read(result_at) if path.exists() else []
+        self.finished = self._read(files_at) if path.exists() else []
         self._unseen = Counter(entry.digest for entry in self.finished)
 
-    def _read(self, result_at: Callable[[Any], bytes]) -> list[Finished]:
+    def _read(self, files_at: FilesAt) -> list[Finished]:
         header, *lines = self.path.read_text("utf-8", "replace").split("\n")
         if lines and header != self._header:
             raise DiscourseError(
@@ -55,7 +62,7 @@ class Progress:
         with suppress(OSError, TypeError, ValueError):
             for line in lines[:-1]:
                 entry = Finished(*json.loads(line))
-                if zlib.crc32(result_at(entry.place)) != entry.checksum:
+                if _checksum(files_at(entry.place)) != entry.checksum:
                     break
                 finished.append(entry)
         return finished
@@ -73,13 +80,13 @@ class Progress:
         self._unseen[digest] -= 1
         return True
 
-    def add(self, digest: str, place: int | str, result: bytes) -> None:
+    def add(self, digest: str, place: int | str, files: Sequence[bytes]) -> None:
         if self._file is None:
             draft = self.path.with_suffix(".draft")
             lines = [self._header, *map(json.dumps, self.finished)]
             draft.write_text("".join(f"{line}\n" for line in lines), "utf-8")
             self._file = draft.replace(self.path).open("a", encoding="utf-8", buffering=1)
-        self._file.write(json.dumps([digest, place, zlib.crc32(result)]) + "\n")
+        self._file.write(json.dumps([digest, place, _checksum(files)]) + "\n")
 
     def end(self) -> None:
         if self._file is not None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..errors import FormatError
 from ..formats.markup import read_xml
 from ..formats.timeml import read_timeml
+from .readers.common import Fields
 from .sources import SourceReader
-from .text_tables import Fields
 
 _MARKUP = (".tml", ".xml")
 

@@ -1,19 +1,77 @@
-"""The bookkeeping of one `annotate` run: what is left to do, what failed, and how far it is."""
+"""One run of `annotate`, from the inputs to the output."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from typing import Self
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from tqdm import tqdm
 
 from ..display.text import printable
-from ..errors import FormatError
-from .outputs import Output
-from .sources import Text
-from .worker import Result
+from ..errors import DiscourseError, FormatError
+from .outputs import Output, open_output
+from .progress import progress_path
+from .readers.common import STDIN
+from .sources import SourceReader, Text, reads_from
+from .worker import Result, Worker, batches
+
+
+class RayOptions(NamedTuple):
+    """A cluster's address, or None for a local Ray, and how many actors; by default one a core."""
+
+    address: str | None = None
+    actors: int | None = None
+
+
+def annotate_files(
+    inputs: Sequence[Path],
+    output: Path | None,
+    *,
+    reader: SourceReader,
+    worker: Worker,
+    settings: str,
+    ray: RayOptions | None = None,
+) -> int:
+    """Read, annotate and write the texts, passing over those that an interrupted run finished.
+
+    Args:
+        inputs: Files, folders, or "-" for standard input.
+        output: A file or a folder, or None for standard output.
+        reader: How to read the inputs.
+        worker: The pipeline and the writer.
+        settings: What the results depend on. A run resumes only with those that it began with.
+        ray: Where to run the workers, if not in this process.
+
+    Returns:
+        How many files and texts failed. Each is reported on standard error.
+
+    Raises:
+        DiscourseError: The output is an input, or cannot hold the format.
+    """
+    # What an unfinished run wrote into an input folder is ours.
+    is_theirs = output and output.is_file() and not progress_path(output).exists()
+    if output and is_theirs and any(reads_from(path, output) for path in inputs):
+        raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
+    is_single = reader.is_single(inputs)
+    sink = open_output(worker.kind, output, settings, is_single=is_single)
+    # A bar would garble results that go to the same terminal.
+    is_quiet = is_single or (output is None and sys.stdout.isatty())
+    with Run(sink, is_quiet=is_quiet) as run:
+        texts = run.to_do(reader.read(inputs, skip=output))
+        if ray is not None:
+            from .on_ray import annotate_on_ray
+
+            run.write(annotate_on_ray(worker, texts, ray.address, ray.actors))
+        else:
+            # Whoever writes to a pipe may be waiting for each answer.
+            groups = batches(texts, 1) if STDIN in inputs else batches(texts)
+            run.write(result for batch in groups for result in worker.annotate(batch))
+    return run.failures
 
 
 class Run:
+    """The bookkeeping: what is left to do, what failed, and how far it is."""
+
     def __init__(self, output: Output, *, is_quiet: bool) -> None:
         self.failures = 0
         self._output = output
@@ -42,11 +100,11 @@ class Run:
                 yield item
 
     def write(self, results: Iterable[Result]) -> None:
-        for name, digest, data, error in results:
+        for name, digest, files, error in results:
             if error:
                 self._fail(error)
             else:
-                self._output.write(name, digest, data)
+                self._output.write(name, digest, files)
                 self._bar.update()
 
     def _fail(self, message: str) -> None:

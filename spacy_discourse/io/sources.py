@@ -1,40 +1,22 @@
 """Users' texts, read one at a time from files, folders and standard input."""
 
-import codecs
-import io
 import json
-import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from ..errors import DiscourseError, FormatError
 from ..timex.creation_time import read_date
-from .text_tables import Cells, Fields, csv_rows, jsonl_rows
-
-STDIN = Path("-")
-MAX_CHARACTERS = 1_000_000
-KINDS = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".parquet": "parquet",
-}
-_IN_FOLDERS = {*KINDS, ".txt", ".text", ".md", ""}
-# Room for a text of the greatest size in JSON's escapes, and for the fields beside it.
-_MAX_LINE = 16 * MAX_CHARACTERS
-
-# From what stands for each byte that UTF-8 could not read.
-_WINDOWS_1252 = {0xDC00 + x: bytes([x]).decode("cp1252", "replace") for x in range(0x80, 0x100)}
+from .readers.common import MAX_CHARACTERS, STDIN, Document, Fields, Source
+from .registry import READERS, Reader, readable_formats, reader_function, reader_of
 
 
 class Text(NamedTuple):
+    """A text that is ready for the pipeline, and where it came from."""
+
     id: str
     text: str
     dct: date | None
@@ -46,8 +28,10 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class SourceReader:
+    """Hands each file to its reader, and checks the texts and dates that come back."""
+
     fields: Fields
-    # "text", "jsonl", "csv" or "parquet"; None goes by the suffix.
+    # The name of a registered reader. None goes by the suffix.
     kind: str | None = None
     encoding: str | None = None
     # For the records that have no date of their own.
@@ -58,14 +42,18 @@ class SourceReader:
     # False passes over the records' own dates, readable or not.
     dated: bool = True
 
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise DiscourseError(f"{self.encoding!r} is not the name of a text encoding.") from None
+
     def read(self, paths: Iterable[Path], skip: Path | None = None) -> Iterator[Text | FormatError]:
         """What cannot be read comes as an error in its place, and the rest goes on."""
         for given in paths:
             files = _files_in(given, skip) if given != STDIN and given.is_dir() else [given]
             if not files:
-                yield FormatError(
-                    given, None, "the folder holds no text, JSONL, CSV or Parquet file"
-                )
+                yield FormatError(given, None, f"the folder holds no {readable_formats()} file")
             for path in files:
                 # When a run resumes, the shell's "*.jsonl" takes in its output too.
                 if skip and path.resolve() == skip.resolve():
@@ -77,50 +65,39 @@ class SourceReader:
                 except (OSError, UnicodeError) as error:
                     yield FormatError(path, None, getattr(error, "strerror", None) or str(error))
 
+    def is_single(self, paths: Sequence[Path]) -> bool:
+        """Whether the paths are sure to hold only one text."""
+        return len(paths) == 1 and self._reader(paths[0]).holds_one_text and not paths[0].is_dir()
+
+    def _reader(self, path: Path) -> Reader:
+        return READERS[self.kind or reader_of(path) or "text"]
+
     def _read_file(self, path: Path) -> Iterator[Text | FormatError]:
-        # A file's name need not be valid Unicode, and an id must.
-        name = "standard input" if path == STDIN else str(path).encode(errors="replace").decode()
-        kind = self.kind or KINDS.get(path.suffix.lower(), "text")
-        if kind == "parquet":
-            from .parquet import parquet_rows
-
-            yield from self._texts(parquet_rows(path, self.fields), name)
-            return
-        with _opened(path, self.encoding) as file:
-            if kind == "text":
-                text = file.read(MAX_CHARACTERS + 1)
-                _check_size(text, name, None)
-                text = "".join(_repaired([text], name))
-                yield Text(name, text, self.dct, name, None, self._anchors({}))
-                return
-            lines = _repaired(_bounded_lines(file, name), name)
-            rows = (jsonl_rows if kind == "jsonl" else csv_rows)(lines, self.fields, name)
-            yield from self._texts(rows, name)
-
-    def _texts(
-        self, rows: Iterable[Cells | FormatError], name: Path | str
-    ) -> Iterator[Text | FormatError]:
-        row = None
-        for row in rows:
+        source, item = Source(path, self.fields, self.encoding), None
+        for item in reader_function(self._reader(path).read)(source):
             try:
-                yield row if isinstance(row, FormatError) else self._text(row, name)
+                yield item if isinstance(item, FormatError) else self._text(item, source.name)
             except FormatError as error:
                 yield error
-        if row is None:
-            yield FormatError(name, None, "the file holds no record")
+        if item is None:
+            yield FormatError(source.name, None, "the file holds no record")
 
-    def _text(self, row: Cells, name: Path | str) -> Text:
-        _check_size(row.text, name, row.line)
+    def _text(self, document: Document, name: str) -> Text:
+        text, line = document.text, document.line
+        if len(text) > MAX_CHARACTERS:
+            cause = f"the text is over the limit of {MAX_CHARACTERS:,} characters"
+            raise FormatError(name, line, cause)
         try:
-            (row.text + row.id).encode()
-            has_date = self.dated and row.date.strip()
-            dct = read_date(row.date, self.day_first) if has_date else self.dct
-            anchors = self._anchors(row.anchors or {})
+            (text + document.id).encode()
+            has_date = self.dated and document.date.strip()
+            dct = read_date(document.date, self.day_first) if has_date else self.dct
+            anchors = self._anchors(document.anchors or {})
         except UnicodeError:
-            raise FormatError(name, row.line, "the text holds half of a surrogate pair") from None
+            raise FormatError(name, line, "the text holds half of a surrogate pair") from None
         except ValueError as error:
-            raise FormatError(name, row.line, str(error)) from None
-        return Text(row.id or f"{name}:{row.line}", row.text, dct, name, row.line, anchors)
+            raise FormatError(name, line, str(error)) from None
+        place = name if line is None else f"{name}:{line}"
+        return Text(document.id or place, text, dct, name, line, anchors)
 
     def _anchors(self, own: Mapping[str, object]) -> str:
         dates = {**self.anchors, **read_anchors(own, self.day_first)}
@@ -140,10 +117,9 @@ def read_anchors(written: Mapping[str, object], day_first: bool | None) -> dict[
 
 
 def reads_from(source: Path, file: Path) -> bool:
+    """Whether reading `source`, a file or a folder, would read `file`."""
     if source.is_dir():
-        return file.suffix.lower() in _IN_FOLDERS and file.resolve().is_relative_to(
-            source.resolve()
-        )
+        return bool(reader_of(file)) and file.resolve().is_relative_to(source.resolve())
     return source.is_file() and source.samefile(file)
 
 
@@ -162,49 +138,8 @@ def _files_in(folder: Path, skip: Path | None) -> list[Path]:
     for path in visible_files(folder):
         if skip and path.resolve().is_relative_to(skip.resolve()):
             continue
-        if path.suffix.lower() in _IN_FOLDERS:
+        if reader_of(path):
             files.append(path)
         else:
-            warnings.warn(
-                f"{path}: passed over, as it is not text, JSONL, CSV or Parquet", stacklevel=2
-            )
+            warnings.warn(f"{path}: passed over, as it is not {readable_formats()}", stacklevel=2)
     return files
-
-
-@contextmanager
-def _opened(path: Path, encoding: str | None) -> Iterator[TextIO]:
-    """Line ends stay as they are, so that offsets refer to the user's own text."""
-    descriptor = sys.stdin.fileno() if path == STDIN else path
-    with open(descriptor, "rb", closefd=path != STDIN) as raw:
-        start = raw.peek(2)
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = encoding or "utf-16"
-        errors = "strict" if encoding else "surrogateescape"
-        yield io.TextIOWrapper(raw, encoding or "utf-8-sig", errors, newline="")
-
-
-def _bounded_lines(file: TextIO, name: Path | str) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE), ""), start=1):
-        if len(line) == _MAX_LINE:
-            raise FormatError(name, number, f"the line is over {_MAX_LINE:,} characters long")
-        yield line
-
-
-def _repaired(lines: Iterable[str], name: Path | str) -> Iterator[str]:
-    """A byte of English text that is not UTF-8 is nearly always Windows-1252."""
-    has_warned = False
-    for number, line in enumerate(lines, start=1):
-        if number == 1 and ("\0" in line or line.startswith(("%PDF-", "{\\rtf"))):
-            raise FormatError(name, None, "this is not plain text; if it is, give its --encoding")
-        repaired = line.translate(_WINDOWS_1252)
-        if repaired != line and not has_warned:
-            warnings.warn(f"{name} is not all UTF-8; read the rest as Windows-1252", stacklevel=2)
-            has_warned = True
-        yield repaired.removeprefix("\ufeff") if number == 1 else repaired
-
-
-def _check_size(text: str, name: Path | str, line: int | None) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise FormatError(
-            name, line, f"the text is over the limit of {MAX_CHARACTERS:,} characters"
-        )

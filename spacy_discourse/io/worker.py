@@ -1,7 +1,7 @@
 """Turns texts into their shares of the output."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,14 +9,11 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.gold import to_record
-from ..cli import loading
-from ..cli.choices import Format
 from ..errors import FormatError
-from ..formats.anafora_writer import to_anafora
 from .progress import digest_of
-from .serializing import serialize
+from .registry import WRITERS, writer_function
 from .sources import Text
+from .writers.common import WriteOptions
 
 _BATCH_CHARACTERS = 100_000
 
@@ -24,8 +21,9 @@ _BATCH_CHARACTERS = 100_000
 class Result(NamedTuple):
     name: str
     digest: str
-    data: bytes
-    # Why there is no data.
+    # The content of each of the text's files. Most formats have one.
+    files: list[bytes]
+    # Why there is none.
     error: str = ""
 
 
@@ -43,25 +41,24 @@ def batches(texts: Iterable[Text], size: int = 64) -> Iterator[list[Text]]:
 
 @dataclass
 class Worker:
-    pipeline: str
-    backbone: str | None
+    """Runs a pipeline and a writer. It is pickled for Ray before the pipeline is loaded.
+
+    Args:
+        load: Gives the pipeline, from the id of a GPU.
+        gpu_id: The GPU to use, or -1 for the CPU.
+        kind: The name of a registered writer.
+        options: For that writer.
+    """
+
+    load: Callable[[int], Language]
     gpu_id: int
-    day_first: bool | None
-    kind: Format
-    include: list[str]
-    titled: bool
-    evidence: str | None = None
+    kind: str
+    options: WriteOptions
 
     @cached_property
     def _nlp(self) -> Language:
         """Loaded on first use, so that bad input is refused at once."""
-        nlp = loading.load_pipeline(self.pipeline, self.backbone, self.gpu_id)
-        for _, pipe in nlp.pipeline:
-            if self.day_first is not None and hasattr(pipe, "day_first"):
-                pipe.day_first = self.day_first
-        if self.evidence is not None:
-            loading.add_evidence(nlp, self.evidence)
-        return nlp
+        return self.load(self.gpu_id)
 
     def annotate(self, texts: list[Text]) -> list[Result]:
         nlp = self._nlp
@@ -74,7 +71,7 @@ class Worker:
             if len(texts) > 1:
                 return [result for text in texts for result in self.annotate([text])]
             fault = FormatError(texts[0].path, texts[0].line, str(error))
-            return [Result(texts[0].id, "", b"", str(fault))]
+            return [Result(texts[0].id, "", [], str(fault))]
 
     def _make_doc(self, text: Text) -> Doc:
         doc = self._nlp.make_doc(text.text)
@@ -84,10 +81,6 @@ class Worker:
         return doc
 
     def _result(self, text: Text, doc: Doc) -> Result:
-        if self.kind == Format.anafora:
-            # The text is a file of its own, and XML cannot hold the NUL that parts the two.
-            xml = to_anafora(to_record(doc).model_copy(update={"id": text.id}))
-            data = f"{xml}\0{text.text}".encode()
-        else:
-            data = serialize(doc, text.id, self.kind, self.include, titled=self.titled)
-        return Result(text.id, digest_of(text), data)
+        written = writer_function(WRITERS[self.kind].write)(doc, text.id, self.options)
+        files = [written] if isinstance(written, bytes) else list(written)
+        return Result(text.id, digest_of(text), files)

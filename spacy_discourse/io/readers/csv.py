@@ -1,87 +1,20 @@
-"""Texts with their dates and ids, from the rows of CSV and JSONL."""
+"""A text in each row of a table, whatever its delimiter."""
 
 import csv
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice, product, tee
-from pathlib import Path
-from typing import NamedTuple
 
-from ..errors import FormatError
+from ...errors import FormatError
+from .common import Document, Fields, Source, locate
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH = 20
 _MAX_CELL = 2**24
 
 
-class Fields(NamedTuple):
-    """The names to look for. A date or id that is named must exist; the usual ones need not."""
-
-    text: str = "text"
-    date: str | None = None
-    id: str | None = None
-
-
-class Cells(NamedTuple):
-    line: int
-    text: str
-    date: str
-    id: str
-    anchors: Mapping[str, object] | None = None
-
-
-def locate(names: Sequence[str], fields: Fields) -> list[int | None]:
-    """Where the text, the date and the id are among the names."""
-    folded = [name.strip().lower() for name in names]
-    found = []
-    for field, usual in zip(fields, ((), ("dct", "date"), ("id",)), strict=True):
-        wanted = [x for x in ([field.strip().lower()] if field else usual) if x in folded]
-        if field and not wanted:
-            shown = ", ".join(repr(name[:30]) for name in names[:12])
-            raise ValueError(f"there is no field {field!r}, only {shown or 'none'}")
-        if wanted and folded.count(wanted[0]) > 1:
-            raise ValueError(f"more than one field is named {wanted[0]!r}")
-        found.append(folded.index(wanted[0]) if wanted else None)
-    return found
-
-
-def jsonl_rows(
-    lines: Iterator[str], fields: Fields, name: Path | str
-) -> Iterator[Cells | FormatError]:
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
-            try:
-                yield _json_cells(number, line.removeprefix("\ufeff"), fields)
-            except json.JSONDecodeError as error:
-                yield FormatError(name, number, f"bad JSON at column {error.colno}: {error.msg}")
-            except (RecursionError, ValueError) as error:
-                yield FormatError(name, number, str(error))
-
-
-def _json_cells(number: int, line: str, fields: Fields) -> Cells:
-    record = json.loads(line)
-    if not isinstance(record, dict):
-        raise ValueError('each line must be one JSON object, such as {"text": "..."}')
-    values = list(record.values())
-    found = [None if i is None else values[i] for i in locate(list(record), fields)]
-    anchors = record.get("anchors")
-    if not isinstance(anchors, dict | None):
-        raise ValueError('anchors must be an object, such as {"surgery": "2024-03-22"}')
-    return cells_of(number, found, fields)._replace(anchors=anchors)
-
-
-def cells_of(number: int, values: Sequence[object], fields: Fields) -> Cells:
-    text, date, id_ = values
-    if not isinstance(text, str):
-        shown = json.dumps(text, default=repr)[:30]
-        raise ValueError(f"the field {fields.text!r} holds {shown}, not a text")
-    written, name = ("" if value is None else str(value) for value in (date, id_))
-    return Cells(number, text, written, name)
-
-
-def csv_rows(
-    lines: Iterator[str], fields: Fields, name: Path | str
-) -> Iterator[Cells | FormatError]:
+def read(source: Source) -> Iterator[Document | FormatError]:
+    """A text, or what is wrong with it, for each row of `source` under its header."""
+    lines, fields, name = source.lines(), source.fields, source.name
     opening = list(islice(lines, _HEADER_SEARCH))
     skipped, delimiter, header = _find_header(opening, fields, name)
     try:
@@ -101,7 +34,7 @@ def csv_rows(
             yield FormatError(name, number, f"the row ends before the column {fields.text!r}")
         else:
             text, date, id_ = ("" if i is None or i >= len(row) else row[i] for i in columns)
-            yield Cells(number, text, date, id_.strip())
+            yield Document(text, number, date, id_.strip())
 
 
 def _split(
@@ -129,10 +62,10 @@ def _split(
             yield number + before, fault if row is None else row
 
 
-def _find_header(lines: list[str], fields: Fields, name: Path | str) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], fields: Fields, name: str) -> tuple[int, str, list[str]]:
     """Of the lines that name the text field, the one with most cells. A title may name it too."""
     # With one column, only the suffix says that commas are text.
-    delimiters = ("\t" if str(name).lower().endswith(".tsv") else "") + _DELIMITERS
+    delimiters = ("\t" if name.lower().endswith(".tsv") else "") + _DELIMITERS
     options = []
     for (number, line), delimiter in product(enumerate(lines, start=1), delimiters):
         cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])

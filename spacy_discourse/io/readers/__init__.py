@@ -1,0 +1,1 @@
+"""A file for each format of users' texts. `io/registry.py` lists them."""
