@@ -1,0 +1,86 @@
+"""Resuming an interrupted run."""
+
+from pathlib import Path
+
+import pytest
+import spacy
+from pyarrow import parquet
+from spacy.tokens import DocBin
+
+from spacy_discourse import formats
+from spacy_discourse.io import worker
+from spacy_discourse.io.worker import Worker
+from tests.io.helpers import write_texts
+
+
+def contents(path):
+    if path.is_dir():
+        return {file.name: file.read_bytes() for file in path.iterdir()}
+    if path.suffix == ".spacy":
+        return [
+            (x.user_data, x.text) for x in DocBin().from_disk(path).get_docs(spacy.vocab.Vocab())
+        ]
+    return parquet.read_table(path) if path.suffix == ".parquet" else path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "output", ["out.jsonl", "out.csv", "out.spacy", "out.parquet", "out --format timeml"]
+)
+def test_an_interrupted_run_resumes(cli, monkeypatch, output):
+    write_texts("in.jsonl", 4)
+    Path("whole").mkdir()
+    cli(f"annotate in.jsonl -o whole/{output}")
+    annotate, seen = worker.Worker.annotate, []
+
+    def interruptible(self, texts):
+        for text in texts:
+            seen.append(text.id)
+            if seen == ["0", "1", "2"]:
+                raise KeyboardInterrupt
+            yield from annotate(self, [text])
+
+    monkeypatch.setattr(worker.Worker, "annotate", interruptible)
+    assert "same command" in cli(f"annotate in.jsonl -o {output}", status=1).err
+    # As if it had died in the middle of writing.
+    for file in (x for x in Path().glob("*out*") if x.is_file()):
+        file.write_bytes(file.read_bytes() + b'["half')
+    assert "other options" in cli(f"annotate in.jsonl -o {output} --day-first", status=1).err
+    assert "same command" in cli(f"annotate unmounted.jsonl -o {output}", status=1).err
+    glob = "in.jsonl out.jsonl" if output == "out.jsonl" else "in.jsonl"
+    assert "Resuming after 2" in cli(f"annotate {glob} -o {output}").err
+    assert seen == ["0", "1", "2", "2", "3"]
+    name = output.split()[0]
+    assert contents(Path(name)) == contents(Path("whole", name))
+    assert not list(Path().rglob(".*"))
+
+
+def test_results_that_were_overwritten_are_made_again(cli, monkeypatch):
+    write_texts("in.jsonl", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr("spacy_discourse.io.outputs._File.end", lambda _: None)
+        cli("annotate in.jsonl -o out.jsonl")
+    whole = Path("out.jsonl").read_bytes()
+    Path("out.jsonl").write_bytes(whole.replace(b'"id":"1"', b'"id":"9"'))
+    assert "Resuming after 1" in cli("annotate in.jsonl -o out.jsonl").err
+    assert Path("out.jsonl").read_bytes() == whole
+
+
+def test_an_anafora_run_resumes_and_keeps_a_labelled_text(cli, monkeypatch):
+    Path("in.csv").write_text("id,text\na,She left.\nb,He came.\n")
+    annotate, seen = Worker.annotate, []
+
+    def one_then_stop(self, texts):
+        seen.append(texts[0].id)
+        yield from annotate(self, texts[:1])
+        if len(texts) > 1:
+            raise OSError("stopped")
+
+    monkeypatch.setattr(Worker, "annotate", one_then_stop)
+    cli("annotate in.csv --format anafora -o out", status=1)
+    assert "Resuming after 1" in cli("annotate in.csv --format anafora -o out").err
+    assert seen == ["a", "b"]
+    assert [formats.read_anafora(f"out/{x}").text for x in seen] == ["She left.", "He came."]
+    Path("out/a/a.gold.xml").write_text("<data/>")
+    Path("a.txt").write_text("She stayed.")
+    assert "another text" in cli("annotate a.txt --format anafora -o out", status=1).err
+    assert Path("out/a/a").read_text() == "She left."
