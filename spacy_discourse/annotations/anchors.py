@@ -6,8 +6,8 @@ from datetime import date
 from spacy.tokens import Doc
 
 from ..errors import DiscourseError
+from ..timex.iso import parse_dct
 from . import store
-from .dct import parse_dct
 from .layer import DocValue, Extension
 
 

@@ -1,27 +1,12 @@
 """`doc._.dct`: the document creation time, or when the text was written."""
 
-from datetime import date, datetime
+from datetime import date
 
 from spacy.tokens import Doc
 
-from ..errors import DiscourseError
+from ..timex.iso import parse_dct
 from . import store
 from .layer import DocValue, Extension
-
-
-def parse_dct(value: date | str, what: str = "the date of writing") -> date:
-    """A date, or a datetime where a time of day is given."""
-    if isinstance(value, date):
-        return value
-    for kind in (date, datetime):
-        try:
-            return kind.fromisoformat(value)
-        except (TypeError, ValueError):
-            continue
-    raise DiscourseError(
-        f"{what} must be a date, a datetime or an ISO string such as "
-        f"'2024-03-22' or '2024-03-22T09:30', not {value!r}"
-    )
 
 
 def get_dct(doc: Doc) -> date | None:

@@ -109,7 +109,9 @@ class _VectorLayer(Layer):
         width, *others = {own["width"] for own, _ in stored}
         if others:
             raise DiscourseError("These Docs have graph vectors of different widths.")
-        rows, matches, senses = bytearray(), {}, {}
+        rows = bytearray()
+        matches: dict[str, int] = {}
+        senses: dict[str, str] = {}
         for own, shift in stored:
             first = len(rows) // width
             matches |= {key: first + x for key, x in shift_keys(own["matches"], shift).items()}

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..annotations.dct import parse_dct
 from ..annotations.record import (
     BridgeRecord,
     DateRecord,
@@ -16,6 +15,7 @@ from ..annotations.record import (
 )
 from ..errors import DiscourseError, FormatError
 from ..files import columns, located, numbered_lines
+from ..timex.iso import parse_dct
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _BRIDGE = re.compile(r"([^<]+)<([^:]+)(?::(.+))?")

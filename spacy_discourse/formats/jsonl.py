@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..annotations.dct import parse_dct
 from ..annotations.record import Record
 from ..errors import DiscourseError
 from ..files import located, numbered_lines
 from ..temporal.schemes import check_label, get_scheme
+from ..timex.iso import parse_dct
 
 
 def read_jsonl(path: Path | str) -> list[Record]:

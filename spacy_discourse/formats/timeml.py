@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
 
-from ..annotations.dct import parse_dct
 from ..annotations.record import DCT, EventRecord, LinkRecord, Record, TimexRecord
 from ..errors import DiscourseError, FormatError
 from ..files import located
 from ..temporal.schemes import TIMEML, check_label, get_scheme
+from ..timex.iso import parse_dct
 from .markup import parse_file
 from .timeml_schema import NOTE_TARGET, Note
 

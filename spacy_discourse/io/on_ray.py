@@ -14,8 +14,8 @@ import pyarrow
 import ray
 import ray.data
 
-from ..annotations.dct import parse_dct
 from ..errors import DiscourseError
+from ..timex.iso import parse_dct
 from .sources import Text
 from .worker import Result, Worker, batches
 

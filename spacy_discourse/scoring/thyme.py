@@ -43,7 +43,7 @@ def score_containers(
         raise DiscourseError(f"{relation!r} is not one of {', '.join(_MEANINGS)}")
     counts = Counts()
     for pair in pairs:
-        if pair[0].tlinks is None:
+        if not pair[0].has_whole("tlinks"):
             continue
         gold, predicted = (_links(record, relation, between_events) for record in pair)
         if closure:

@@ -7,8 +7,8 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
-from ..annotations.dct import parse_dct
 from ..errors import DiscourseError
+from .iso import parse_dct
 from .resolve import Mention, resolve
 from .scan import LOOSE_JOINT, fold, scan
 from .values import Unit, period_of

@@ -53,7 +53,7 @@ class EventTagger(HeadPipe):
         return (*labels.get("event_class", ()), *labels.get("timex_type", ()))
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
-        self.cfg["labels"] = labels = {}
+        labels: dict[str, list[Any]] = {}
         for name, (layer, field, default, is_optional, _) in OUTPUTS.items():
             items = (item for record in records for item in _layers(record).get(layer, ()))
             values = {getattr(item, field) for item in items} - {None}
@@ -61,6 +61,7 @@ class EventTagger(HeadPipe):
                 labels[name] = [default, *(values - {default})]
             elif values or not is_optional:
                 labels[name] = collect_labels(values, default)
+        self.cfg["labels"] = labels
         sizes = {name: len(own) for name, own in labels.items()}
         return {"outputs": sizes | {"event": 3, "timex": 3}}
 

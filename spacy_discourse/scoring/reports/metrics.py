@@ -6,11 +6,11 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from ...annotations.dct import parse_dct
 from ...annotations.record import DCT, Record
 from ...temporal.conflicts import find_conflicts
 from ...temporal.points import DateConstraint
 from ...temporal.schemes import INTERVAL, THYME
+from ...timex.iso import parse_dct
 from ...timex.values import Period, period_of_date
 from ..awareness import score_awareness
 from ..bootstrap import interval
