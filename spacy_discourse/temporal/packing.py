@@ -1,6 +1,7 @@
 """The integer program behind the decoder: choose options of most worth, at most so many a row."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ class Packing:
         self._relaxation: Any = highspy.Highs()
         self._relaxation.setOptionValue("output_flag", False)
         self._relaxation.setOptionValue("presolve", "off")
-        # HiGHS keeps one pool of threads a process, which would not survive a fork.
+        # One thread gives the same result every time, and leaves no pool for a fork to break.
         self._relaxation.setOptionValue("threads", 1)
         self._relaxation.changeObjectiveSense(highspy.ObjSense.kMaximize)
 
@@ -59,6 +60,12 @@ class Packing:
         The linear relaxation is nearly always whole already. Only the independent parts where
         it is not go to the integer solver.
         """
+        # The first solve in a thread fixes HiGHS's `threads` there, and any other value then
+        # fails. In a new thread, ours and the calling program's solves cannot break each other.
+        with ThreadPoolExecutor(1) as new_thread:
+            return new_thread.submit(self._solve).result()
+
+    def _solve(self) -> tuple[numpy.ndarray, bool]:
         self._relaxation.run()
         solution = self._relaxation.getSolution()
         values, binding = numpy.array(solution.col_value), numpy.abs(solution.row_dual) > 1e-9
