@@ -123,6 +123,12 @@ class ModuleShim(Shim):
         self._weights_changed()
         return self
 
+    def copy(self) -> "ModuleShim":
+        """With an id of its own, since the optimizer keeps its state under the id."""
+        copied = super().copy()
+        copied.id = Shim(None).id
+        return copied
+
     def __getstate__(self) -> dict[str, Any]:
         # Pickled tensors would go through shared memory, the whole backbone with them.
         return self.__dict__ | {"_model": self.to_bytes()}

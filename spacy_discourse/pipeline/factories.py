@@ -65,6 +65,17 @@ def make_parser(nlp: Language, name: str, model: Model) -> Callable:
 def make_transformer(
     nlp: Language, name: str, model: Model, precision: str, training_precision: str
 ) -> Callable:
+    """The transformer that the trained components share. It sets `doc._.trf_data`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The backbone with LoRA, `spacy-discourse.AdaptedTransformer.v1`.
+        precision: How to predict. "fp32" runs on PyTorch. "int8" runs on ONNX Runtime, and needs a
+            CPU and BERT's layers; without them it warns and runs in fp32.
+        training_precision: How to train: "fp32", "bf16" (on a CPU), or "auto" for bf16 where the
+            CPU has instructions for it.
+    """
     from .transformer import AdaptedTransformer
 
     transformer = AdaptedTransformer(nlp.vocab, model, name=name)

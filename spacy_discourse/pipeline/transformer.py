@@ -11,11 +11,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 from spacy_transformers import Transformer
+from spacy_transformers.layers import TransformerListener
 from spacy_transformers.pipeline_component import install_extensions
 from thinc.api import Optimizer
 
 from ..errors import DiscourseError
-from ..models.encoder.transformer import BackboneShim, begin_encoding
+from ..models.encoder.listeners import reads_frozen_layer
+from ..models.encoder.precision import check_choice
+from ..models.encoder.transformer import BackboneShim
 
 BUNDLE = "backbone"
 _SAMPLE_SIZE = 40
@@ -27,31 +30,42 @@ class AdaptedTransformer(Transformer):
     _bundle: Path | None = None
 
     @property
+    def _shim(self) -> BackboneShim:
+        shim = next(iter(self.model.shims), None)
+        if not isinstance(shim, BackboneShim):
+            raise DiscourseError(
+                f"{self.name} needs the model spacy-discourse.AdaptedTransformer.v1 for a "
+                "precision setting, a bundled backbone or a FrozenLayerListener."
+            )
+        return shim
+
+    @property
     def precision(self) -> str:
-        return self.model.shims[0].precision  # type: ignore[attr-defined]
+        """How it predicts: "fp32" on PyTorch, or "int8" on ONNX Runtime."""
+        return self._shim.precisions.precision
 
     @precision.setter
     def precision(self, value: str) -> None:
-        if value not in ("fp32", "int8"):
-            raise DiscourseError(f"{self.name}'s precision is 'fp32' or 'int8', not {value!r}.")
-        self.model.shims[0].precision = value  # type: ignore[attr-defined]
+        self._shim.precisions.precision = check_choice("precision", value)
 
     @property
     def training_precision(self) -> str:
-        return self.model.shims[0].training_precision  # type: ignore[attr-defined]
+        """How it trains: "fp32", "bf16", or "auto" for bf16 where the CPU has it."""
+        return self._shim.precisions.training_precision
 
     @training_precision.setter
     def training_precision(self, value: str) -> None:
-        if value not in ("fp32", "bf16", "auto"):
-            raise DiscourseError(
-                f"{self.name}'s training_precision is 'fp32', 'bf16' or 'auto', not {value!r}."
-            )
-        self.model.shims[0].training_precision = value  # type: ignore[attr-defined]
+        self._shim.precisions.training_precision = check_choice("training_precision", value)
+
+    def add_listener(self, listener: TransformerListener, component_name: str) -> None:
+        super().add_listener(listener, component_name)
+        if reads_frozen_layer(listener):
+            self._shim.keep_frozen_output()
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """In int8, one batch is encoded while the components after this one work on the last."""
-        shim: Any = self.model.shims[0]
-        if not (isinstance(shim, BackboneShim) and shim.runs_in_int8):
+        """Starts on each batch before it yields the last, so that encoding overlaps the heads."""
+        shim = self.model.shims[0]
+        if not isinstance(shim, BackboneShim):
             yield from super().pipe(stream, batch_size=batch_size)
             return
         install_extensions()
@@ -59,11 +73,10 @@ class AdaptedTransformer(Transformer):
         batches: Iterable[list[Doc]] = chain(minibatch(stream, batch_size), [[]])
         for batch in batches:
             started = [
-                (doc, begin_encoding(shim, [doc], is_train=False, is_streamed=True))
-                for doc in batch
+                (doc, shim.begin_encoding([doc], is_train=False, is_streamed=True)) for doc in batch
             ]
             for doc, finish in ready:
-                self.set_annotations([doc], finish()[0] if len(doc) else self.predict([doc]))
+                self.set_annotations([doc], finish()[0])
                 yield doc
             ready = started
 
@@ -99,6 +112,5 @@ class AdaptedTransformer(Transformer):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Transformer:
         bundle = Path(path).resolve() / BUNDLE
         if bundle.is_dir():
-            shim: Any = self.model.shims[0]
-            shim.source = self._bundle = bundle
+            self._shim.source = self._bundle = bundle
         return super().from_disk(path, exclude=exclude)

@@ -1,4 +1,4 @@
-"""A pretrained encoder, frozen, with low-rank adapters on its upper layers."""
+"""A pretrained encoder, frozen, with LoRA on its upper layers."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -8,15 +8,15 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ...errors import BackboneError
 from .bf16 import Bf16Layers
-from .hub import from_hub, load_tokenizer, quietly
+from .hub import from_hub, lasting_name, load_tokenizer, loading
+from .interface import LayerOutputs, Pieces
+from .lora import LoRALinear, add_lora
 
 # The types of model whose layers are exactly BERT's.
 BERT_LAYERS = ("bert", "roberta", "xlm-roberta", "camembert")
-_ADAPTER_SCALE = 2.0
 _CACHE_BYTES = 4 * 2**30
 _ADVICE = (
     'name it: spacy.load("en_discourse", config={"components.transformer.model.name": FOLDER}), '
@@ -27,41 +27,13 @@ _ADVICE = (
 _RunLayers = Callable[[Sequence[nn.Module], Tensor], Tensor]
 
 
-class AdaptedLinear(nn.Module):
-    """A frozen linear layer plus a trained low-rank term, merged into one for prediction."""
-
-    def __init__(self, base: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.base = base
-        self.down = nn.Linear(base.in_features, rank, bias=False)
-        self.up = nn.Linear(rank, base.out_features, bias=False)
-        nn.init.zeros_(self.up.weight)
-        self.merged: Tensor | None = None
-
-    @property
-    def weight(self) -> Tensor:
-        if self.merged is None:
-            self.merged = self.base.weight + _ADAPTER_SCALE * self.up.weight @ self.down.weight
-        return self.merged
-
-    @property
-    def bias(self) -> Tensor:
-        return self.base.bias
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        if not torch.is_grad_enabled():
-            return functional.linear(inputs, self.weight, self.bias)
-        # One cast and a sum in place: in bfloat16, copies cost as much as the low-rank products.
-        rows = inputs.flatten(0, -2).to(self.base.weight.dtype)
-        up = self.up.weight.T.to(rows.dtype)
-        outputs = self.base(rows).addmm_(self.down(rows), up, alpha=_ADAPTER_SCALE)
-        return outputs.unflatten(0, inputs.shape[:-1])
-
-
 class Backbone(nn.Module):
     """Encodes one window at a time: nothing is padded, so no result depends on its batch.
 
-    With a `rank` of 0, the layers above `frozen_layers` are fine-tuned in full instead.
+    Args:
+        encoder: A model from transformers that is laid out like BERT.
+        frozen_layers: How many of the lower layers training leaves as they are.
+        rank: The LoRA rank of the other layers. With 0 they are fine-tuned in full.
     """
 
     mean: Tensor
@@ -71,6 +43,8 @@ class Backbone(nn.Module):
         super().__init__()
         self.encoder = encoder.requires_grad_(False).eval()
         self.width: int = encoder.config.hidden_size
+        self.frozen_layers = frozen_layers
+        self._source = lasting_name(encoder.name_or_path)
         self._pretrained = list(encoder.parameters())
         layers = list(encoder.encoder.layer)
         if not 0 <= frozen_layers <= len(layers):
@@ -80,30 +54,33 @@ class Backbone(nn.Module):
         self._lower, self._upper = layers[:frozen_layers], layers[frozen_layers:]
         for layer in self._upper:
             if rank:
-                _adapt(layer, rank)
+                add_lora(layer, rank)
             else:
                 layer.requires_grad_(True)
         self._trains_embeddings = not (rank or frozen_layers)
         encoder.embeddings.requires_grad_(self._trains_embeddings)
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("spread", torch.ones(self.width))
-        self._cache: dict[tuple[int, ...], Tensor] = {}
+        self._cache: dict[Pieces, Tensor] = {}
         self._cached_bytes = 0
         self._run_in_bf16 = Bf16Layers(encoder.config)
 
-    def forward(self, pieces: tuple[int, ...], *, in_bf16: bool = False) -> Tensor:
-        """Returns (pieces, width)."""
+    def forward(
+        self, pieces: Pieces, *, with_frozen: bool = False, in_bf16: bool = False
+    ) -> LayerOutputs:
         run = self._run_in_bf16 if in_bf16 else _run_layers
         if torch.is_grad_enabled() and not self._trains_embeddings:
             hidden = self._cached_lower(pieces, run)
         else:
             hidden = run(self._lower, self.embed(pieces))
-        return (run(self._upper, hidden)[0] - self.mean) / self.spread
+        top = (run(self._upper, hidden)[0] - self.mean) / self.spread
+        return LayerOutputs(top, hidden[0].detach() if with_frozen else None)
 
-    def embed(self, pieces: tuple[int, ...]) -> Tensor:
+    def embed(self, pieces: Pieces) -> Tensor:
+        """The first layer's input, (1, pieces, width)."""
         return self.encoder.embeddings(input_ids=torch.tensor([pieces], device=self.mean.device))
 
-    def _cached_lower(self, pieces: tuple[int, ...], run: _RunLayers) -> Tensor:
+    def _cached_lower(self, pieces: Pieces, run: _RunLayers) -> Tensor:
         """The frozen layers give the same output in every epoch."""
         hidden = self._cache.get(pieces)
         if hidden is None:
@@ -114,27 +91,27 @@ class Backbone(nn.Module):
         return hidden.to(self.mean)
 
     @torch.no_grad()
-    def standardize(self, windows: list[tuple[int, ...]]) -> None:
+    def standardize(self, windows: list[Pieces]) -> None:
         """Centre and scale the output. A few huge dimensions would otherwise drown the rest."""
-        hidden = torch.cat([self(window)[1:-1] for window in windows])
+        hidden = torch.cat([self(window).top[1:-1] for window in windows])
         if len(hidden) >= 100:
             spread = hidden.std(dim=0)
             self.mean.copy_(hidden.mean(dim=0))
             self.spread.copy_(spread.clamp(min=spread.median()))
 
-    def unload_frozen(self, source: str | Path) -> None:
+    def unload_frozen(self) -> None:
         """Map the frozen weights from their file afresh, so that only those in use take memory."""
         self.forget_merged()
-        with suppress(OSError, ValueError), quietly():
-            for own, fresh in zip(
-                self._pretrained, _encoder_at(str(source), offline=True).parameters(), strict=True
-            ):
+        with suppress(OSError, ValueError), loading():
+            mapped = _encoder_at(self._source, offline=True).parameters()
+            for own, fresh in zip(self._pretrained, mapped, strict=True):
                 if not own.requires_grad:
                     own.data = fresh.data
 
     def forget_merged(self) -> None:
+        """Drop the merged LoRA weights, which an update makes stale."""
         for module in self.modules():
-            if isinstance(module, AdaptedLinear):
+            if isinstance(module, LoRALinear):
                 module.merged = None
 
 
@@ -142,14 +119,6 @@ def _run_layers(layers: Sequence[nn.Module], hidden: Tensor) -> Tensor:
     for layer in layers:
         hidden = layer(hidden)
     return hidden
-
-
-def _adapt(module: nn.Module, rank: int) -> None:
-    for name, child in module.named_children():
-        if isinstance(child, nn.Linear):
-            setattr(module, name, AdaptedLinear(child, rank))
-        else:
-            _adapt(child, rank)
 
 
 def load_pretrained(source: str | Path, advice: str = _ADVICE) -> tuple[Any, Any]:

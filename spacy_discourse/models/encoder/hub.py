@@ -1,7 +1,8 @@
-"""Loading a published model by its name on the hub, or from a folder."""
+"""Loading a published model by its name on the Hugging Face Hub, or from a folder."""
 
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,39 +10,94 @@ from ...errors import BackboneError
 
 Loaded = TypeVar("Loaded")
 
+_NO_CONVERSION = "DISABLE_SAFETENSORS_CONVERSION"
+
 
 def from_hub(source: str, role: str, advice: str, load: Callable[[bool], Loaded]) -> Loaded:
-    """`load` is told whether to stay offline. It does first, so a cached copy needs no network."""
-    try:
+    """Load a model. Only a name that is not wholly in the cache leads to any request.
+
+    Args:
+        source: A name on the hub, or a folder.
+        role: What the error calls the model, such as "backbone".
+        advice: How the user can name a local copy. It ends the error's sentence.
+        load: Loads the model, with `use_safetensors=True`. It is told whether to stay offline.
+
+    Raises:
+        BackboneError: If the model cannot be loaded, or has its weights only as a pickle.
+    """
+    offline = Path(source).is_dir()
+    if not offline:
+        with suppress(OSError, ValueError), loading():
+            return load(True)
+    with loading(keep_bars=not offline):
         try:
-            with quietly():
-                return load(True)
-        except (OSError, ValueError):
-            with quietly(keep_bars=True):
-                return load(False)
-    except Exception as error:  # The hub's client lets its transport's own errors through.
+            return load(offline)
+        except BackboneError:
+            raise
+        except Exception as error:  # The hub's client lets its transport's own errors through.
+            refuse_pickle(source, offline=offline)
+            raise BackboneError(
+                f"Cannot load the {role} '{source}'. Connect to huggingface.co once, so that it is "
+                f"downloaded and cached. Or copy the model to a folder, and {advice}.\n"
+                f"The cause: {error}"
+            ) from error
+
+
+def refuse_pickle(
+    source: str, subfolder: str = "", *, offline: bool, cache_dir: str | None = None
+) -> None:
+    """Raise a BackboneError if the model, or a part of it, has only `.bin` weights."""
+    from transformers.utils import has_file
+
+    prefix = f"{subfolder}/" if subfolder else ""
+
+    def has(name: str) -> bool:
+        # Where the hub cannot say, the loader's own error tells why.
+        with suppress(Exception):
+            return any(
+                has_file(source, prefix + file, local_files_only=offline, cache_dir=cache_dir)
+                for file in (name, f"{name}.index.json")
+            )
+        return False
+
+    if has("pytorch_model.bin") and not has("model.safetensors"):
         raise BackboneError(
-            f"Cannot load the {role} '{source}'. Connect to huggingface.co once, so that it is "
-            f"downloaded and cached. Or copy the model to a folder, and {advice}.\n"
-            f"The cause: {error}"
-        ) from error
+            f"'{source}' has {prefix}pytorch_model.bin and no {prefix}model.safetensors. A .bin "
+            "file is a pickle, which can run code, so it is not loaded. If you trust the model, "
+            "load it yourself, call save_pretrained(FOLDER), and name that folder instead."
+        ) from None
 
 
 @contextmanager
-def quietly(*, keep_bars: bool = False) -> Iterator[None]:
-    """Loading would report the unused heads of a model, which are no news to the user."""
+def loading(*, keep_bars: bool = False) -> Iterator[None]:
+    """Keep the Hugging Face libraries from needless requests and messages, for a while."""
+    from huggingface_hub import constants
     from transformers.utils import logging
 
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    if not keep_bars:
-        logging.disable_progress_bar()
-    try:
+    with ExitStack() as undo:
+        # With telemetry on, the hub's client makes a request even for `local_files_only`. It has
+        # read the variable of this name already, on import.
+        undo.callback(
+            setattr, constants, "HF_HUB_DISABLE_TELEMETRY", constants.HF_HUB_DISABLE_TELEMETRY
+        )
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        # Transformers would ask a web service to convert a model that has no safetensors.
+        undo.callback(_set_variable, _NO_CONVERSION, os.environ.get(_NO_CONVERSION))
+        _set_variable(_NO_CONVERSION, "1")
+        # It would also report the unused heads of a model, which are no news to the user.
+        undo.callback(logging.set_verbosity, logging.get_verbosity())
+        logging.set_verbosity_error()
+        if not keep_bars and logging.is_progress_bar_enabled():
+            undo.callback(logging.enable_progress_bar)
+            logging.disable_progress_bar()
         yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()
+
+
+def _set_variable(name: str, value: str | None) -> None:
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value
 
 
 def lasting_name(source: str | Path) -> str:

@@ -14,13 +14,16 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from .backbone import Backbone
+from .interface import Pieces
+
 # Without VNNI, x86 sums pairs of products in 16 bits, which weights of 8 bits could overflow.
 _WEIGHT_LIMIT = 63
 _TINY = 1e-3
 _CONTRIB = "com.microsoft"
 
 # Shows which channels run large. They are much the same on any English.
-SAMPLE_TEXT = (
+CALIBRATION_TEXT = (
     "The harbour authority said on Tuesday that it would close two of its five docks after a "
     "storm damaged the sea wall. Shares in Norvale Shipping Inc. fell 4.5% to $12.80, their lowest "
     'level since March 1998. "We don\'t expect to reopen before the summer," a spokeswoman told '
@@ -36,27 +39,26 @@ SAMPLE_TEXT = (
 
 
 @torch.no_grad()
-def quantize_layers(
-    layers: Sequence[Any], sample: Tensor, heads: int, mean: Tensor, spread: Tensor
-) -> bytes:
-    """A graph from `embedded` to standardized `hidden`, both (1, pieces, width) like `sample`."""
+def quantize_backbone(backbone: Backbone, calibration: Pieces) -> bytes:
+    """A graph from `embedded` to `top` and `frozen`, all (1, pieces, width), with LoRA merged."""
     graph = _Graph()
-    hidden = "embedded"
-    for layer in layers:
+    heads = backbone.encoder.config.num_attention_heads
+    sample = backbone.embed(calibration)
+    hidden = ["embedded"]
+    for layer in backbone.encoder.encoder.layer:
         seen, sample = _observed(layer, sample)
-        hidden = _add_layer(graph, layer, hidden, seen, heads)
-    hidden = graph.add("Div", graph.add("Sub", hidden, mean), spread)
-    graph.nodes.append(helper.make_node("Identity", [hidden], ["hidden"]))
+        hidden.append(_add_layer(graph, layer, hidden[-1], seen, heads))
+    outputs = {
+        "top": graph.add("Div", graph.add("Sub", hidden[-1], backbone.mean), backbone.spread),
+        "frozen": hidden[backbone.frozen_layers],
+    }
+    graph.nodes += [helper.make_node("Identity", [node], [name]) for name, node in outputs.items()]
     ends = [
-        [
-            helper.make_tensor_value_info(
-                name, onnx.TensorProto.FLOAT, [1, "pieces", sample.shape[-1]]
-            )
-        ]
-        for name in ("embedded", "hidden")
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [1, "pieces", backbone.width])
+        for name in ("embedded", *outputs)
     ]
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", ends[0], ends[1]),
+        helper.make_graph(graph.nodes, "encoder", ends[:1], ends[1:]),
         ir_version=8,
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
     )

@@ -1,28 +1,29 @@
-"""The adapted backbone as a spacy-transformers model, so that stock listeners can read it."""
+"""The backbone with LoRA as a spacy-transformers model, so that stock listeners can read it."""
 
 import hashlib
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy
 import torch
 from spacy.tokens import Doc
-from spacy_transformers.data_classes import FullTransformerBatch, WordpieceBatch
-from thinc.api import Model, Ragged, get_torch_default_device
+from spacy_transformers.data_classes import FullTransformerBatch
+from thinc.api import Model, get_torch_default_device
 from torch import Tensor
-from transformers.utils.generic import ModelOutput
 
-from ...errors import BackboneError
-from ..shim import ModuleShim, avoid_forked_threads, one_thread
-from .backbone import BERT_LAYERS, Backbone, fingerprint, load_pretrained
-from .bf16 import has_native_bf16
-from .runtime import Int8Encoder
+from ...errors import BackboneError, DiscourseError
+from ..shim import ModuleShim, avoid_forked_threads
+from .backbone import Backbone, fingerprint, load_pretrained
+from .batches import make_batch
+from .interface import Encoder, LayerOutputs, Pieces
+from .listeners import replace_listener, replace_listener_cfg
+from .precision import Precisions, make_encoder, trains_in_bf16
 from .windows import Window, make_windows
 
 
 class BackboneShim(ModuleShim):
-    """Saves the adapters and the backbone's fingerprint, but not the backbone.
+    """Saves the LoRA weights and the backbone's fingerprint, but not the backbone.
 
     Its location stays here and out of Thinc's `attrs`, which loading would overwrite.
     """
@@ -33,10 +34,11 @@ class BackboneShim(ModuleShim):
         super().__init__()
         self.source: str | Path = source
         self.tokenizer: Any = None
+        self.precisions = Precisions()
         self._frozen_layers, self._rank = frozen_layers, rank
         self._max_pieces, self._training_pieces = max_pieces, training_pieces
-        self.precision = self.training_precision = "fp32"
-        self._int8: Int8Encoder | None = None
+        self._with_frozen = False
+        self._encoders: dict[str, Encoder] = {}
         self._is_as_saved = False
 
     def load(self) -> None:
@@ -50,54 +52,51 @@ class BackboneShim(ModuleShim):
         limit = self._training_pieces if is_train else self._max_pieces
         return make_windows(doc, self.tokenizer, limit)
 
-    @property
-    def runs_in_int8(self) -> bool:
-        """The graph is that of BERT's layers, and runs on a CPU."""
-        config = self.module.encoder.config
-        is_bert = config.hidden_act == "gelu" and config.model_type in BERT_LAYERS
-        return self.precision == "int8" and is_bert and self.module.mean.device.type == "cpu"
+    def keep_frozen_output(self) -> None:
+        """From now on, return the last frozen layer's output beside the top one."""
+        if not (self._frozen_layers or self._rank):
+            raise DiscourseError(
+                "A component listens to the last frozen layer, and with frozen_layers = 0 and "
+                "rank = 0 nothing is frozen. Raise components.transformer.model.frozen_layers."
+            )
+        self._with_frozen = True
 
-    @property
-    def _trains_in_bf16(self) -> bool:
-        is_wanted = self.training_precision == "bf16" or (
-            self.training_precision == "auto" and has_native_bf16()
-        )
-        return is_wanted and self.module.mean.device.type == "cpu"
+    def begin_encoding(
+        self, docs: list[Doc], *, is_train: bool, is_streamed: bool = False
+    ) -> Callable[[], tuple[FullTransformerBatch, Tensor]]:
+        """Start on the Docs, and return a function that waits for `make_batch`'s result."""
+        avoid_forked_threads()
+        backbone = self.module
+        by_doc = [self.windows(doc, is_train=is_train) for doc in docs]
+        windows = [window.pieces for doc_windows in by_doc for window in doc_windows]
+        outputs: Iterable[LayerOutputs]
+        if is_train:
+            in_bf16 = trains_in_bf16(backbone, self.precisions.training_precision)
+            with torch.enable_grad():
+                outputs = [
+                    backbone(pieces, with_frozen=self._with_frozen, in_bf16=in_bf16)
+                    for pieces in windows
+                ]
+        else:
+            outputs = self._encoder().encode(
+                windows, with_frozen=self._with_frozen, is_streamed=is_streamed
+            )
+        return partial(make_batch, by_doc, outputs, self.tokenizer)
 
-    def encode(
-        self, windows: list[Window], *, is_train: bool, is_streamed: bool
-    ) -> Iterable[Tensor]:
-        """In int8 it returns at once, and the work goes on in other threads."""
-        if is_train or not self.runs_in_int8:
-            in_bf16 = is_train and self._trains_in_bf16
-            return [self.module(window.pieces, in_bf16=in_bf16) for window in windows]
-        is_first = self._int8 is None
-        if self._int8 is None:
-            # Weights in training change too often to be worth a file each.
-            key = hashlib.sha256(self.to_bytes()).hexdigest()[:32] if self._is_as_saved else None
-            self._int8 = Int8Encoder(self._quantized, key)
-        embedded = (self.module.embed(window.pieces).numpy() for window in windows)
-        threads = torch.get_num_threads()
-        # A thread for each window does more in all, but a lone window is done sooner with all.
-        at_once = threads if is_streamed or len(windows) > 2 * threads else 1
-        with one_thread():
-            outputs = self._int8.map(embedded, at_once=at_once, threads_each=threads // at_once)
-        if is_first and self._is_as_saved:
-            self.module.unload_frozen(self.source)
-        return map(torch.from_numpy, outputs)
+    def _encoder(self) -> Encoder:
+        precision = self.precisions.precision
+        if precision not in self._encoders:
+            self._encoders[precision] = make_encoder(
+                self.module, precision, tokenize=self._tokenize, cache_key=self._cache_key
+            )
+        return self._encoders[precision]
 
-    def _quantized(self) -> bytes:
-        from .quantize import SAMPLE_TEXT, quantize_layers
+    def _tokenize(self, text: str) -> Pieces:
+        return tuple(self.tokenizer(text, verbose=False)["input_ids"])
 
-        encoder = self.module.encoder
-        sample = self.tokenizer(SAMPLE_TEXT, verbose=False)
-        return quantize_layers(
-            encoder.encoder.layer,
-            self.module.embed(tuple(sample["input_ids"])),
-            encoder.config.num_attention_heads,
-            self.module.mean,
-            self.module.spread,
-        )
+    def _cache_key(self) -> str | None:
+        """Weights in training change too often to be worth a file each."""
+        return hashlib.sha256(self.to_bytes()).hexdigest()[:32] if self._is_as_saved else None
 
     def from_bytes(self, data: bytes) -> "BackboneShim":
         super().from_bytes(data)
@@ -119,12 +118,12 @@ class BackboneShim(ModuleShim):
         return super()._stored() | {"mean": self._model.mean, "spread": self._model.spread}
 
     def _weights_changed(self) -> None:
-        self._int8, self._is_as_saved = None, False
+        self._encoders, self._is_as_saved = {}, False
         if self._model is not None:
             self._model.forget_merged()
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"tokenizer": None, "_int8": None}
+        return super().__getstate__() | {"tokenizer": None, "_encoders": {}}
 
 
 def build_adapted_transformer_v1(
@@ -134,9 +133,32 @@ def build_adapted_transformer_v1(
     max_pieces: int = 500,
     training_pieces: int = 300,
 ) -> Model[list[Doc], FullTransformerBatch]:
-    """`name` is a model on the hub, or a folder. A `rank` of 0 fine-tunes without adapters."""
+    """A pretrained transformer whose upper layers are tuned with LoRA.
+
+    Args:
+        name: The backbone: a name on the Hugging Face Hub, or a folder. It must be laid out like
+            BERT, and have its weights as safetensors.
+        frozen_layers: How many of the lower layers training leaves as they are.
+        rank: The LoRA rank of the other layers. With 0 they are fine-tuned in full.
+        max_pieces: The most word pieces in a window. Windows end where sentences end.
+        training_pieces: The same in training, where shorter windows are cheaper.
+
+    Returns:
+        A model for the `discourse_transformer` component.
+    """
     shim = BackboneShim(name, frozen_layers, rank, max_pieces, training_pieces)
-    return Model("adapted_transformer", _forward, init=_init, shims=[shim], dims={"nO": None})
+    return Model(
+        "adapted_transformer",
+        _forward,
+        init=_init,
+        shims=[shim],
+        dims={"nO": None},
+        # `Language.replace_listeners` calls these.
+        attrs={
+            "replace_listener": replace_listener,
+            "replace_listener_cfg": partial(replace_listener_cfg, shim.precisions),
+        },
+    )
 
 
 def _init(model: Model, X: list[Doc] | None = None, Y: None = None) -> None:
@@ -150,7 +172,7 @@ def _init(model: Model, X: list[Doc] | None = None, Y: None = None) -> None:
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
     shim: Any = model.shims[0]
-    batch, hidden = begin_encoding(shim, docs, is_train=is_train)()
+    batch, hidden = shim.begin_encoding(docs, is_train=is_train)()
 
     def backprop(gradient: FullTransformerBatch) -> list[Doc]:
         if hidden.requires_grad:
@@ -158,51 +180,3 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callab
         return docs
 
     return batch, backprop
-
-
-def begin_encoding(
-    shim: BackboneShim, docs: list[Doc], *, is_train: bool, is_streamed: bool = False
-) -> Callable[[], tuple[FullTransformerBatch, Tensor]]:
-    """Returns what waits for the batch, and for the tensor that its gradient flows back through."""
-    avoid_forked_threads()
-    by_doc = [shim.windows(doc, is_train=is_train) for doc in docs]
-    windows = [window for doc_windows in by_doc for window in doc_windows]
-    with torch.set_grad_enabled(is_train):
-        encoded = shim.encode(windows, is_train=is_train, is_streamed=is_streamed)
-
-    def finish() -> tuple[FullTransformerBatch, Tensor]:
-        longest = max(len(window.pieces) for window in windows)
-        with one_thread():
-            hidden = shim.module.mean.new_zeros(len(windows), longest, shim.module.width)
-            for i, rows in enumerate(encoded):
-                hidden[i, : len(rows)] = rows
-        batch = FullTransformerBatch(
-            spans=[[window.span for window in doc_windows] for doc_windows in by_doc],
-            wordpieces=_wordpieces(windows, shim.tokenizer),
-            model_output=ModelOutput(last_hidden_state=hidden.detach()),
-            align=_alignment(windows, longest),
-        )
-        return batch, hidden
-
-    return finish
-
-
-def _wordpieces(windows: list[Window], tokenizer: Any) -> WordpieceBatch:
-    lengths = [len(window.pieces) for window in windows]
-    mask: Any = numpy.arange(max(lengths)) < numpy.array(lengths)[:, None]
-    ids: Any = numpy.full(mask.shape, tokenizer.pad_token_id)
-    ids[mask] = [piece for window in windows for piece in window.pieces]
-    strings = [tokenizer.convert_ids_to_tokens(list(window.pieces)) for window in windows]
-    return WordpieceBatch(strings, ids, mask.astype("float32"), lengths, None)
-
-
-def _alignment(windows: list[Window], padded_length: int) -> Ragged:
-    """For each token, the rows of the flattened output that belong to it."""
-    rows = [
-        i * padded_length + position
-        for i, window in enumerate(windows)
-        for positions in window.positions
-        for position in positions
-    ]
-    counts = [len(positions) for window in windows for positions in window.positions]
-    return Ragged(numpy.array(rows, "int32"), numpy.array(counts, "int32"))  # type: ignore[arg-type]

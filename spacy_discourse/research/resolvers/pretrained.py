@@ -9,10 +9,11 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ...errors import BackboneError, DiscourseError
-from ...models.encoder.backbone import BERT_LAYERS, fingerprint
+from ...errors import BackboneError
+from ...models.encoder.backbone import Backbone, fingerprint
 from ...models.encoder.hub import from_hub, load_tokenizer
-from ...models.encoder.runtime import Int8Encoder
+from ...models.encoder.interface import Encoder, LayerOutputs, Pieces
+from ...models.encoder.precision import check_choice, make_encoder
 from ...models.encoder.windows import make_windows
 from ...models.shim import avoid_forked_threads
 
@@ -21,13 +22,35 @@ _SPARE_POSITIONS = 4
 _WINDOW_PIECES = 300
 
 
+class _PublishedBackbone(Backbone):
+    """Runs the model's own forward pass, which also suits layers that are not BERT's."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, frozen_layers=len(model.encoder.layer), rank=0)
+
+    def forward(
+        self, pieces: Pieces, *, with_frozen: bool = False, in_bf16: bool = False
+    ) -> LayerOutputs:
+        top = self.encoder(torch.tensor([pieces])).last_hidden_state[0]
+        return LayerOutputs(top, top if with_frozen else None)
+
+    def unload_frozen(self) -> None:
+        """The weights stay, since attention and the layer that fills masks still use them."""
+
+
 class Pretrained:
-    """Loads on first use, and runs on the CPU. Pieces come without the markers of their ends."""
+    """Loads on first use, and runs on the CPU. Pieces come without the markers of their ends.
+
+    Args:
+        source: A name on the hub, or a folder.
+        precision: "fp32" or "int8", for the vectors and the masks.
+        fills_masks: Whether to load the masked language model's head too.
+    """
 
     def __init__(self, source: str, *, precision: str = "fp32", fills_masks: bool = False) -> None:
-        if precision not in ("fp32", "int8"):
-            raise DiscourseError(f"precision is 'fp32' or 'int8', not {precision!r}.")
-        self.source, self.precision, self.fills_masks = source, precision, fills_masks
+        self.source, self.fills_masks = source, fills_masks
+        self.precision = check_choice("precision", precision)
+        self._encoders: dict[str, Encoder] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {"precision": self.precision, "fills_masks": self.fills_masks}
@@ -42,21 +65,21 @@ class Pretrained:
         return self._loaded[0]
 
     @property
-    def _encoder(self) -> Any:
+    def _model(self) -> Any:
         return self._loaded[1].base_model
 
     @property
     def shape(self) -> tuple[int, int]:
         """The number of layers, and of heads in each."""
-        return self._encoder.config.num_hidden_layers, self._encoder.config.num_attention_heads
+        return self._model.config.num_hidden_layers, self._model.config.num_attention_heads
 
     @property
     def max_pieces(self) -> int:
-        return self._encoder.config.max_position_embeddings - _SPARE_POSITIONS
+        return self._model.config.max_position_embeddings - _SPARE_POSITIONS
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self._encoder)
+        return fingerprint(self._model)
 
     def pieces_of(self, words: str) -> list[int]:
         """As they would be spelled after a space."""
@@ -69,7 +92,7 @@ class Pretrained:
 
     def token_vectors(self, doc: Doc) -> numpy.ndarray:
         """(tokens, width): the mean of each token's pieces in the last layer."""
-        vectors = numpy.zeros((len(doc), self._encoder.config.hidden_size), "float32")
+        vectors = numpy.zeros((len(doc), self._model.config.hidden_size), "float32")
         for window in make_windows(doc, self.tokenizer, min(_WINDOW_PIECES, self.max_pieces)):
             hidden = self._hidden(window.pieces[1:-1]).numpy()
             for token, positions in zip(window.span, window.positions, strict=True):
@@ -81,42 +104,31 @@ class Pretrained:
     def fill(self, before: Sequence[int], masks: int, after: Sequence[int]) -> numpy.ndarray:
         """(masks, vocabulary): the log probability of each piece at each mask."""
         hidden = self._hidden([*before, *[self.tokenizer.mask_token_id] * masks, *after])
-        (head,) = (part for part in self._loaded[1].children() if part is not self._encoder)
+        (head,) = (part for part in self._loaded[1].children() if part is not self._model)
         return head(hidden[len(before) : len(before) + masks]).log_softmax(dim=-1).numpy()
 
     @torch.no_grad()
     def attention(self, pieces: Sequence[int]) -> numpy.ndarray:
         """(layers, heads, pieces, pieces), from each row to each column. Always in fp32."""
         avoid_forked_threads()
-        layers = self._encoder(self._wrapped(pieces), output_attentions=True).attentions
+        ids = torch.tensor([self._wrapped(pieces)])
+        layers = self._model(ids, output_attentions=True).attentions
         return torch.cat(layers)[:, :, 1:-1, 1:-1].numpy()
 
-    def _wrapped(self, pieces: Sequence[int]) -> Tensor:
-        return torch.tensor([[self.tokenizer.cls_token_id, *pieces, self.tokenizer.sep_token_id]])
+    def _wrapped(self, pieces: Sequence[int]) -> Pieces:
+        return self.tokenizer.cls_token_id, *pieces, self.tokenizer.sep_token_id
 
-    @torch.no_grad()
     def _hidden(self, pieces: Sequence[int]) -> Tensor:
         avoid_forked_threads()
-        config, ids = self._encoder.config, self._wrapped(pieces)
-        is_bert = config.hidden_act == "gelu" and config.model_type in BERT_LAYERS
-        if self.precision == "fp32" or not is_bert:
-            return self._encoder(ids).last_hidden_state[0, 1:-1]
-        embedded = self._encoder.embeddings(input_ids=ids).numpy()
-        (hidden,) = self._int8.map([embedded], at_once=1, threads_each=torch.get_num_threads())
-        return torch.from_numpy(hidden[1:-1])
-
-    @cached_property
-    def _int8(self) -> Int8Encoder:
-        return Int8Encoder(self._quantized, f"plain-{self.fingerprint[:32]}")
-
-    def _quantized(self) -> bytes:
-        from ...models.encoder.quantize import SAMPLE_TEXT, quantize_layers
-
-        encoder = self._encoder
-        sample = self._wrapped(self.pieces_of(SAMPLE_TEXT)[: self.max_pieces])
-        ones = torch.ones(encoder.config.hidden_size)
-        embedded = encoder.embeddings(input_ids=sample)
-        return quantize_layers(encoder.encoder.layer, embedded, self.shape[1], 0 * ones, ones)
+        if self.precision not in self._encoders:
+            self._encoders[self.precision] = make_encoder(
+                _PublishedBackbone(self._model),
+                self.precision,
+                tokenize=lambda text: self._wrapped(self.pieces_of(text)[: self.max_pieces]),
+                cache_key=lambda: f"plain-{self.fingerprint[:32]}",
+            )
+        (output,) = self._encoders[self.precision].encode([self._wrapped(pieces)])
+        return output.top[1:-1]
 
 
 def _load(source: str, *, fills_masks: bool) -> tuple[Any, Any]:
