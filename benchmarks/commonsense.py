@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-import faiss
 import numpy
 import spacy
 import typer
@@ -17,6 +16,7 @@ from common import hardware, table
 from spacy_discourse import Bridge
 from spacy_discourse.annotations.gold import covering_span
 from spacy_discourse.commonsense import Index
+from spacy_discourse.commonsense._faiss import faiss
 from spacy_discourse.commonsense._questions import read_stories
 from spacy_discourse.commonsense._vectors import empty_index, sample_size
 from spacy_discourse.formats import read_jsonl

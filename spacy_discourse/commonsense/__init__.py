@@ -1,17 +1,33 @@
 """Answers questions about what a text leaves unsaid, with evidence from your own knowledge."""
 
-from importlib.util import find_spec as _find_spec
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
 
-for _name in ("faiss", "ijson", "sentence_transformers"):
-    if _find_spec(_name) is None:
-        raise ModuleNotFoundError(
-            f"spacy_discourse.commonsense needs {_name}. "
-            'In the repository, run: pip install ".[commonsense]"',
-            name=_name,
-        )
+from ._extra import require_extra as _require_extra
 
-from ._index import Hit, Index  # noqa: E402
-from ._reader import Answer, Reader  # noqa: E402
-from ._sources import read_sentences  # noqa: E402
+if TYPE_CHECKING:
+    from ._index import Hit, Index
+    from ._reader import Answer, Reader
+    from ._sources import read_sentences
+
+# Imported on first use, since every `Language()` imports this package for its factory.
+_LAZY = {
+    "Answer": "._reader",
+    "Hit": "._index",
+    "Index": "._index",
+    "Reader": "._reader",
+    "read_sentences": "._sources",
+}
 
 __all__ = ["Answer", "Hit", "Index", "Reader", "read_sentences"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    _require_extra()
+    return getattr(_import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -25,7 +25,7 @@ _BRIDGES = Requirement(
     "doc._.bridges", "bridging_resolver", lambda doc: store.read(doc, "bridges") is not None
 )
 _SEARCHED = 50
-_DENIAL = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 
 class BridgeEvidence(Pipe):
@@ -68,7 +68,7 @@ class BridgeEvidence(Pipe):
             for hit in index.search(" of ".join(nouns), _SEARCHED)
             if hit.score >= self.threshold
             and all(form.search(hit.text) for form in named)
-            and not _DENIAL.search(hit.text)
+            and not _NEGATION.search(hit.text)
         ]
         return tuple(relevant[: self.lines])
 

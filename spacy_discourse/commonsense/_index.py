@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import faiss
 import numpy
 from tqdm import tqdm
 
@@ -15,6 +14,7 @@ from ..files import read_bytes
 from ..models.encoder.hub import lasting_name
 from ._embedder import DEFAULT_EMBEDDER, Embedder, load_embedder
 from ._entries import Entries, sift
+from ._faiss import faiss
 from ._folders import read_settings, replacing
 from ._vectors import cosines, empty_index, sample_size
 
@@ -25,7 +25,12 @@ _AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Hit:
-    """A line of an index. `score` is its cosine with the query."""
+    """A line that a search found.
+
+    Attributes:
+        text: The line.
+        score: Its cosine with the query, from -1 to 1.
+    """
 
     text: str
     score: float
@@ -35,7 +40,13 @@ class Hit:
 
 
 class Index:
-    """Make one with `Index.build` or `Index.load`."""
+    """Sentences that can be searched by meaning. Make one with `Index.build` or `Index.load`.
+
+    Args:
+        entries: The sentences.
+        vectors: The FAISS index, with a row for each sentence.
+        embedder: The model that made the vectors.
+    """
 
     def __init__(self, entries: Entries, vectors: Any, embedder: Embedder) -> None:
         self._entries, self._vectors, self._embed = entries, vectors, embedder
@@ -50,7 +61,22 @@ class Index:
         min_words: int = 3,
         progress: bool = False,
     ) -> "Index":
-        """Drops duplicates, and fragments: lines with fewer than `min_words` beside articles."""
+        """Embed sentences, leaving out duplicates and fragments.
+
+        Args:
+            sentences: One fact each. `read_sentences` gives those of a file.
+            embedder: A sentence-transformers model: a name on the hub, or a folder.
+            compressed: Whether to quantize the vectors, which saves memory and loses some hits.
+            min_words: A sentence with fewer words, articles aside, is a fragment.
+            progress: Whether to show progress bars, and how many sentences were dropped.
+
+        Returns:
+            The index, in memory.
+
+        Raises:
+            DiscourseError: If `sentences` holds something other than texts, or none is kept.
+            BackboneError: If the embedder cannot be loaded.
+        """
         if isinstance(sentences, str | Path):
             raise DiscourseError("Give a list of sentences. For a file, use read_sentences(path).")
         kept, duplicates, fragments = sift(
@@ -66,7 +92,19 @@ class Index:
 
     @classmethod
     def load(cls, path: Path | str, *, embedder: str | Path | None = None) -> "Index":
-        """`embedder` says where the model that built the index is, if it has moved."""
+        """Open a saved index.
+
+        Args:
+            path: The folder that `save` wrote.
+            embedder: Where the model that built the index is, if it has moved.
+
+        Returns:
+            The index, in memory.
+
+        Raises:
+            FormatError: If a file is missing or damaged.
+            BackboneError: If the embedder cannot be loaded, or did not build this index.
+        """
         folder = Path(path)
         settings = read_settings(folder / SETTINGS, FORMAT_VERSION, embedder=str, fingerprint=str)
         entries = Entries(read_bytes(folder / _SENTENCES))
@@ -83,7 +121,14 @@ class Index:
         return cls(entries, vectors, embed)
 
     def save(self, path: Path | str) -> None:
-        """Replaces an index that is there, and refuses a folder that holds anything else."""
+        """Write the index to a folder. The embedder is named there, and not copied.
+
+        Args:
+            path: A new or empty folder, or one with an index to replace.
+
+        Raises:
+            DiscourseError: If the folder holds anything else.
+        """
         settings = {
             "version": FORMAT_VERSION,
             "embedder": self._embed.source,
@@ -99,7 +144,18 @@ class Index:
         return len(self._entries)
 
     def search(self, query: str, k: int = 10) -> list[Hit]:
-        """The `k` lines nearest in meaning, best first."""
+        """Find the lines that are nearest in meaning.
+
+        Args:
+            query: A word, a phrase or a sentence.
+            k: The most lines to return.
+
+        Returns:
+            The lines with their scores, best first.
+
+        Raises:
+            DiscourseError: If the query is blank, or `k` is under 1.
+        """
         if k < 1 or not query.strip():
             raise DiscourseError("A search needs a query with words in it, and a k of 1 or more.")
         scores, rows = self._vectors.search(self._embed([query]), min(k, len(self)))

@@ -32,14 +32,21 @@ Question = tuple[str, Sequence[str]]
 
 @dataclass(frozen=True)
 class Answer:
+    """What a reader chose, and what it read.
+
+    Attributes:
+        choice: The likeliest choice.
+        index: Its place among the choices.
+        scores: The probability of each choice, in the order given.
+        evidence: The given lines that were read, and then those retrieved for `choice`.
+        passage: What was read of the passage: all of it, unless `is_cut`.
+        is_cut: Whether the passage was too long, so that only its most relevant parts were read.
+    """
+
     choice: str
-    # The place of `choice` among the choices.
     index: int
-    # The probability of each choice, in the order given.
     scores: list[float]
-    # The given lines that were read, and then those retrieved for `choice`.
     evidence: list[str]
-    # What was read of the passage: all of it, unless `is_cut`.
     passage: str = field(repr=False)
     is_cut: bool = False
 
@@ -51,7 +58,14 @@ class _Reading(NamedTuple):
 
 
 class Reader:
-    """Make one with `Reader.load`."""
+    """Answers multiple-choice questions about a passage. Make one with `Reader.load`.
+
+    Args:
+        scorer: The model that scores the choices.
+        index: Where to retrieve evidence, or None for no retrieval.
+        strategy: How to retrieve it, as for `load`.
+        embedder: The model that picks the relevant parts of a long passage, if there is no index.
+    """
 
     def __init__(
         self,
@@ -73,10 +87,24 @@ class Reader:
         backbone: Path | str | None = None,
         embedder: Path | str | None = None,
     ) -> "Reader":
-        """`model` is a trained reader's folder, or a text-to-text model; by default, our reader.
+        """Load a reader, and the index that it retrieves from.
 
-        Evidence is retrieved only if there is an `index`. `backbone` and `embedder` name local
-        copies of the hub's models.
+        Args:
+            model: A trained reader's folder, or a text-to-text model such as
+                "google/flan-t5-base". By default, the reader that comes with the package.
+            index: An `Index` or its folder. Without one, no evidence is retrieved.
+            strategy: "question-answer" searches by the question, and ranks the hits by each
+                choice. "question-passage-answer" also searches by the passage.
+            backbone: A local copy of a trained reader's backbone.
+            embedder: A local copy of the embedder.
+
+        Returns:
+            The reader.
+
+        Raises:
+            DiscourseError: If the strategy is unknown.
+            FormatError: If a file of the reader or the index is missing or damaged.
+            BackboneError: If a pretrained model cannot be loaded, or is not the original one.
         """
         check_strategy(strategy)
         if index is not None and not isinstance(index, Index):
@@ -91,7 +119,21 @@ class Reader:
         *,
         evidence: Iterable[str | Hit] | None = None,
     ) -> Answer:
-        """Lines given as `evidence` are read before the passage, in place of retrieved ones."""
+        """Choose among the answers to a question.
+
+        Args:
+            passage: The text that the question is about.
+            question: The question.
+            choices: The possible answers.
+            evidence: Lines to read before the passage, in place of retrieved ones.
+
+        Returns:
+            The likeliest choice, with each choice's probability and the evidence that was read.
+
+        Raises:
+            DiscourseError: If the question or a choice is blank, or they leave no room for the
+                passage.
+        """
         if isinstance(choices, str | Mapping):
             raise DiscourseError("choices is a list of answers, not one string or a mapping.")
         options = list(choices)

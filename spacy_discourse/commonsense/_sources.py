@@ -29,7 +29,19 @@ _LONGEST_ENTRY = 40
 
 
 def read_sentences(path: Path | str, *, text_field: str = "text") -> Iterator[str]:
-    """From ConceptNet, Visual Genome, a table's `text_field`, or a sentence on each line."""
+    """Read the sentences for an index. Paragraphs are split into sentences.
+
+    Args:
+        path: A file, or a folder of files: ConceptNet's assertions, Visual Genome's region
+            descriptions, a table, or a text with a sentence on each line.
+        text_field: The column or key that holds the text in a table.
+
+    Yields:
+        Each sentence, in the file's order.
+
+    Raises:
+        FormatError: If the file cannot be read, or holds no English sentence.
+    """
     is_empty = True
     for text in _texts(Path(path), text_field):
         is_empty = False

@@ -1,4 +1,4 @@
-"""Fine-tunes the encoder's adapters on questions, a passage a step."""
+"""Fine-tunes the encoder's LoRA weights on questions, a passage a step."""
 
 import random
 from collections.abc import Callable, Sequence

@@ -3,8 +3,9 @@
 from math import isqrt
 from typing import Any
 
-import faiss
 import numpy
+
+from ._faiss import faiss
 
 # FAISS wants this many vectors for each centre that it learns.
 _PER_CENTRE = 39

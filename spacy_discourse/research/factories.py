@@ -89,17 +89,3 @@ def make_attention_resolver(
 
     model = Pretrained(backbone)
     return AttentionResolver(name, model, heads=heads, window=window, max_pieces=max_pieces)
-
-
-@Language.factory(
-    "discourse_bridge_evidence",
-    requires=["token.pos", "token.lemma", "token.dep", "doc._.bridges"],
-    assigns=["doc._.bridges"],
-    default_config={"index": None, "threshold": 0.65, "lines": 1, "embedder": None},
-)
-def make_bridge_evidence(
-    nlp: Language, name: str, index: str | None, threshold: float, lines: int, embedder: str | None
-) -> Callable:
-    from ..commonsense._bridge_evidence import BridgeEvidence
-
-    return BridgeEvidence(name, index=index, threshold=threshold, lines=lines, embedder=embedder)

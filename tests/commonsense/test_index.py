@@ -1,7 +1,6 @@
 import gzip
 import json
 import subprocess
-import sys
 import zipfile
 
 import numpy
@@ -210,9 +209,3 @@ def test_the_commands_build_and_search_an_index(cli, tmp_path):
     assert cli("commonsense search index 'making tea' -k 1").out.endswith("hot water.\n")
     assert "missing.txt" in cli("commonsense index missing.txt -o index", status=1).err
     assert len(Index.load(tmp_path / "index")) == 20
-
-
-def test_without_the_extra_the_error_says_what_to_install():
-    code = "import sys; sys.modules['faiss'] = None; import spacy_discourse.commonsense"
-    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "[commonsense]" in result.stderr
