@@ -1,9 +1,8 @@
 """Answers questions about what a text leaves unsaid, with evidence from your own knowledge."""
 
 from importlib import import_module as _import_module
+from importlib.util import find_spec as _find_spec
 from typing import TYPE_CHECKING, Any
-
-from ._extra import require_extra as _require_extra
 
 if TYPE_CHECKING:
     from ._index import Hit, Index
@@ -20,6 +19,16 @@ _LAZY = {
 }
 
 __all__ = ["Answer", "Hit", "Index", "Reader", "read_sentences"]
+
+
+def _require_extra() -> None:
+    for name in ("faiss", "ijson", "sentence_transformers"):
+        if _find_spec(name) is None:
+            raise ModuleNotFoundError(
+                f"spacy_discourse.commonsense needs {name}. "
+                'In the repository, run: pip install ".[commonsense]"',
+                name=name,
+            )
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from spacy.language import Language
 
-from ._extra import require_extra
+from . import _require_extra
 
 
 @Language.factory(
@@ -26,7 +26,7 @@ def make_bridge_evidence(
         lines: The most lines for one bridge.
         embedder: Where the model that built the index is, if it has moved.
     """
-    require_extra()
+    _require_extra()
     from ._bridge_evidence import BridgeEvidence
 
     return BridgeEvidence(name, index=index, threshold=threshold, lines=lines, embedder=embedder)

@@ -75,8 +75,8 @@ def loading(*, keep_bars: bool = False) -> Iterator[None]:
     from transformers.utils import logging
 
     with ExitStack() as undo:
-        # With telemetry on, the hub's client makes a request even for `local_files_only`. It has
-        # read the variable of this name already, on import.
+        # With telemetry on, the hub's client can make a request even for `local_files_only`. It
+        # has read the variable of this name already, on import.
         undo.callback(
             setattr, constants, "HF_HUB_DISABLE_TELEMETRY", constants.HF_HUB_DISABLE_TELEMETRY
         )
