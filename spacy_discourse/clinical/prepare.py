@@ -6,18 +6,27 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.util import registry
 from tqdm import tqdm
 
 from ..annotations import attributes, store
 from ..annotations.gold import covering_span, give_spans
 from ..annotations.record import Record
-from ..errors import FormatError
 from ..files import decode, read_bytes
-from ..formats import read_e3c
 from ..formats.corpora import corpus_paths, read_corpus
-from ..training.prepare import SPLITS, Placed, labelled, write_splits
+from ..training.declarations import (
+    SPLITS,
+    Document,
+    Split,
+    SplitRecord,
+    Splitter,
+    load_corpora,
+    output_names,
+    read_corpora,
+)
+from ..training.prepare import split_labels, write_splits
 
-_E3C_DEV_DOCUMENTS = 6
+_DEFAULT_CONFIG = Path(__file__).with_name("corpora.cfg")
 # THYME's own split, by the patient's number modulo 8.
 _THYME_SPLITS = ("train",) * 4 + ("dev",) * 2 + ("test",) * 2
 
@@ -29,36 +38,57 @@ def prepare_clinical(
     corpus: Path | None,
     labels: Sequence[Path],
     teacher: Language | None,
+    config: Path | None = None,
 ) -> dict[Path, int]:
-    """No clinical corpus labels tense or aspect, so the `teacher` does, for training only."""
-    placed = [item for path in labels for item in labelled(path)]
+    """Write `output/SPLIT/CORPUS.jsonl`.
+
+    Args:
+        output: The folder to write.
+        assets: The folder of the declared corpora. With None, they are left out.
+        corpus: A folder of Anafora, brat or JSONL files. It becomes the corpus `own`.
+        labels: JSONL files, or folders of them. They become the corpus `sample`.
+        teacher: Adds tense and aspect to the training set, since no clinical corpus labels them.
+        config: Declares the corpora. By default, the corpora.cfg beside this module.
+
+    Returns:
+        How many documents each file holds.
+    """
+    declared = load_corpora(config or _DEFAULT_CONFIG)
+    records = [item for path in labels for item in split_labels(path)]
     if assets is not None:
-        placed += _e3c(assets / "e3c")
+        records += read_corpora(declared, assets)
     if corpus is not None:
-        placed += _own(corpus)
+        records += _own(corpus)
     if teacher is not None:
-        for record in tqdm([x for split, _, x in placed if split == "train"], "Tenses", unit="doc"):
+        for record in tqdm([x.record for x in records if x.split == "train"], "Tenses", unit="doc"):
             _add_tenses(teacher, record)
-    return write_splits(output, placed, replacing=("e3c", "own"))
+    return write_splits(output, records, replacing=[*output_names(declared), "own"])
 
 
-def _e3c(folder: Path) -> Iterator[Placed]:
-    listing = folder / "train_test_split.txt"
-    train = sorted(re.findall(r"EN\d+", decode(read_bytes(listing), listing)), key=_digest)
-    files = sorted((folder / "layer1").glob("EN*.xml"))
-    if not files:
-        raise FormatError(folder / "layer1", None, "the folder holds no English E3C document")
-    splits = dict.fromkeys(train, "train") | dict.fromkeys(train[:_E3C_DEV_DOCUMENTS], "dev")
-    for file in files:
-        yield splits.get(file.stem, "test"), "e3c", read_e3c(file)
+@registry.misc("spacy-discourse.E3CSplit.v1")
+def build_e3c_split_v1(listing: str, dev: int) -> Splitter:
+    """E3C's own split, with dev drawn from its training documents by the hash of their name.
+
+    Args:
+        listing: The file that names the training documents, relative to the assets.
+        dev: How many to draw.
+    """
+
+    def split(documents: Sequence[Document], assets: Path) -> Iterator[Split]:
+        path = assets / listing
+        train = sorted(re.findall(r"EN\d+", decode(read_bytes(path), path)), key=_digest)
+        for file, _ in documents:
+            yield "dev" if file.stem in train[:dev] else "train" if file.stem in train else "test"
+
+    return split
 
 
-def _own(corpus: Path) -> Iterator[Placed]:
+def _own(corpus: Path) -> Iterator[SplitRecord]:
     for file in corpus_paths(corpus, None):
         folders = [part.lower() for part in file.relative_to(corpus).parts[:-1]]
         named = next((folder for folder in folders if folder in SPLITS), None)
         for record in read_corpus(file, None):
-            yield named or _split_of(record), "own", record
+            yield SplitRecord(named or _split_of(record), "own", record)
 
 
 def _split_of(record: Record) -> str:

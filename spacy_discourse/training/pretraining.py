@@ -1,52 +1,53 @@
-"""The primer: plentiful, rougher labels that a model reads once, before the real ones."""
+"""Supervised pretraining: plentiful, rougher labels that a model reads once, before the others.
 
-from collections.abc import Iterable, Iterator
+spaCy's `[pretraining]` section and `spacy pretrain` are another thing: they learn from raw text.
+"""
+
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..annotations.record import Record
-from ..errors import DiscourseError
-from ..formats import read_timeml, read_tne, write_jsonl
+from ..formats import write_jsonl
 from ..formats.jsonl import read_folder
-from .curation import curate
-from .pseudo_bridges import with_pseudo_bridges
+from .declarations import DEFAULT_CONFIG, load_corpora, read_corpora
 
-# Every twelfth is about as much text as the newswire that people labelled.
-_SILVER_STEP = 12
+# The name that prepared corpora and users' commands already have for it.
+FOLDER = "primer"
 _SHARED_WORDS = 12
 
 
-def prepare_primer(corpus: Path, assets: Path) -> dict[Path, int]:
-    """Write `corpus/primer`, without any text that overlaps the corpus's dev or test set."""
+def prepare_pretraining(corpus: Path, assets: Path, config: Path | None = None) -> dict[Path, int]:
+    """Add the pretraining corpora to a prepared corpus, less what overlaps its dev or test set.
+
+    Args:
+        corpus: A folder that `prepare` wrote.
+        assets: The folder of the declared corpora.
+        config: Declares them, under `[pretraining_corpora]`. By default, the package's corpora.cfg.
+
+    Returns:
+        How many documents each file holds.
+    """
+    declared = load_corpora(config or DEFAULT_CONFIG, "pretraining_corpora")
     held_out = {
-        run for split in ("dev", "test") for x in read_folder(corpus / split) for run in _runs(x)
+        ngram
+        for split in ("dev", "test")
+        for x in read_folder(corpus / split)
+        for ngram in _ngrams(x)
     }
-    sources: dict[str, Iterable[Record]] = {"tne": _tne(assets), "silver": _silver(assets)}
-    (corpus / "primer").mkdir(exist_ok=True)
+    (corpus / FOLDER).mkdir(exist_ok=True)
     counts = {}
-    for name, records in sources.items():
-        path = corpus / "primer" / f"{name}.jsonl"
-        kept = [record for record in records if held_out.isdisjoint(_runs(record))]
+    for name, source in declared.items():
+        path = corpus / FOLDER / f"{name}.jsonl"
+        kept = [
+            record
+            for split, _, record in read_corpora({name: source}, assets)
+            if split == "train" and held_out.isdisjoint(_ngrams(record))
+        ]
         write_jsonl(path, kept)
         counts[path] = len(kept)
     return counts
 
 
-def _runs(record: Record) -> Iterator[tuple[str, ...]]:
+def _ngrams(record: Record) -> Iterator[tuple[str, ...]]:
     words = record.text.lower().split()
     return zip(*(words[i:] for i in range(_SHARED_WORDS)), strict=False)
-
-
-def _tne(assets: Path) -> Iterator[Record]:
-    for name in ("dev-v1.1", "test", "ood"):
-        yield from map(with_pseudo_bridges, read_tne(assets / "tne" / f"{name}.jsonl.gz"))
-
-
-def _silver(assets: Path) -> Iterator[Record]:
-    paths = sorted((assets / "tempeval3" / "Training").glob("TE3-Silver-data-*/*.tml"))
-    if not paths:
-        raise DiscourseError(
-            f"{assets} lacks the silver newswire. Run `spacy project run check-assets`."
-        )
-    for record in map(read_timeml, paths[::_SILVER_STEP]):
-        curate(record)
-        yield record

@@ -12,8 +12,8 @@ from spacy_discourse.scoring.spans import score_mentions
 from spacy_discourse.training.model_labels import read_model_labels, text_checksum
 from spacy_discourse.training.positions import interval_relation, parse_position, start_order
 from spacy_discourse.training.prepare import prepare
-from spacy_discourse.training.pretraining import prepare_primer
-from spacy_discourse.training.pseudo_bridges import with_pseudo_bridges
+from spacy_discourse.training.pretraining import prepare_pretraining
+from spacy_discourse.training.corpora.pseudo_bridges import with_pseudo_bridges
 from tests.helpers import MODEL_LABELS
 
 STAY = "Ana stayed, slept and ate, but never called."
@@ -156,12 +156,12 @@ def test_the_primer_leaves_out_what_overlaps_dev_or_test(tmp_path):
     corpus = tmp_path / "corpus"
     prepare(corpus, assets=None, labels=[])
     write_jsonl(corpus / "test" / "sample.jsonl", [Record(text=f"News.{shared}")])
-    with pytest.raises(DiscourseError, match="lacks the silver newswire"):
-        prepare_primer(corpus, tmp_path)
+    with pytest.raises(DiscourseError, match="lacks the corpus 'silver'"):
+        prepare_pretraining(corpus, tmp_path)
     silver = tmp_path / "tempeval3" / "Training" / "TE3-Silver-data-0" / "a.tml"
     silver.parent.mkdir(parents=True)
     silver.write_text('<TimeML><TEXT>It <EVENT eid="e1">rained</EVENT>.</TEXT></TimeML>')
-    prepare_primer(corpus, tmp_path)
+    prepare_pretraining(corpus, tmp_path)
     kept = [record.id for record in read_jsonl(corpus / "primer" / "tne.jsonl")]
     assert kept == ["dev-v1.1.jsonl.gz", "ood.jsonl.gz"]
     assert read_jsonl(corpus / "primer" / "silver.jsonl")[0].text == "It rained."

@@ -2,40 +2,50 @@
 
 from itertools import product
 
-from ..annotations.record import DCT, LinkRecord, Record
-from ..temporal.closure import Closure
-from ..temporal.schemes import INTERVAL, MATRES, TIMEML, VAGUE, get_scheme, translate
+from spacy.util import registry
+
+from ...annotations.record import DCT, LinkRecord, Record
+from ...temporal.closure import Closure
+from ...temporal.schemes import INTERVAL, MATRES, TIMEML, VAGUE, get_scheme, translate
+from ..declarations import Transform
 
 _NEARBY_CHARS = 250
 
 
-def curate(record: Record) -> None:
-    record.tlinks = _without_disagreements(record) + _inferred_anchors(record)
+@registry.misc("spacy-discourse.CurateLinks.v1")
+def build_curate_links_v1() -> Transform:
+    """Drop the links that MATRES contradicts, and add the event-time links that are implied."""
+    return curate_links
+
+
+def curate_links(record: Record) -> Record:
+    links = _without_disagreements(record) + _inferred_anchors(record)
+    return record.model_copy(update={"tlinks": links})
 
 
 def _without_disagreements(record: Record) -> list[LinkRecord]:
     """Where MATRES labels a pair, it overrules the corpora whose labellers agreed less."""
-    verdicts = {}
+    matres = {}
     for link in record.tlinks or ():
         if link.scheme == MATRES.name:
-            verdicts[link.source, link.target] = link.relation
-            verdicts[link.target, link.source] = MATRES.inverse[link.relation]
+            matres[link.source, link.target] = link.relation
+            matres[link.target, link.source] = MATRES.inverse[link.relation]
     hypothetical = {event.id for event in record.events or () if event.actual is False}
     events = {event.id for event in record.events or ()}
 
-    def stands(link: LinkRecord) -> bool:
-        ends, verdict = {link.source, link.target}, verdicts.get((link.source, link.target))
+    def is_kept(link: LinkRecord) -> bool:
+        ends, order = {link.source, link.target}, matres.get((link.source, link.target))
         if link.scheme == MATRES.name:
             return True
         if link.relation == VAGUE:
             # TimeBank-Dense calls a hypothetical event's order vague; we leave it unlinked.
-            return verdict is None and not (ends <= events and ends & hypothetical)
-        if verdict is None or verdict == VAGUE:
+            return order is None and not (ends <= events and ends & hypothetical)
+        if order is None or order == VAGUE:
             return True
         meant = translate(link.relation, get_scheme(link.scheme), INTERVAL)
-        return not set(meant).isdisjoint(translate(verdict, MATRES, INTERVAL))
+        return not set(meant).isdisjoint(translate(order, MATRES, INTERVAL))
 
-    return list(filter(stands, record.tlinks or ()))
+    return list(filter(is_kept, record.tlinks or ()))
 
 
 def _inferred_anchors(record: Record) -> list[LinkRecord]:

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ..annotations.record import BridgeRecord, MentionRecord, Record
+from spacy.util import registry
+
+from ...annotations.record import BridgeRecord, MentionRecord, Record
+from ..declarations import Transform
 
 _POSSESSIVE = re.compile(r"(?:his|her|its|their) (?!own\b)", re.IGNORECASE)
 # After these, the phrase goes on, and cutting it would leave a stump.
@@ -16,6 +19,12 @@ class _Edit(NamedTuple):
     start: int
     end: int
     replacement: str
+
+
+@registry.misc("spacy-discourse.PseudoBridges.v1")
+def build_pseudo_bridges_v1() -> Transform:
+    """Cut stated owners from the text, and label what remains as bridging anaphors."""
+    return with_pseudo_bridges
 
 
 def with_pseudo_bridges(record: Record) -> Record:
