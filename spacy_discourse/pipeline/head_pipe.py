@@ -1,4 +1,4 @@
-"""What the four trained components share: the steps around a task head."""
+"""What the trained components share: the steps around a task head."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
@@ -34,9 +34,33 @@ from .requirements import (
 
 
 class HeadPipe(TrainablePipe):
-    """Subclasses say what to ask the model, what the answer should be, and what to make of it."""
+    """A component that is a small PyTorch module, a head, over the transformer's token vectors.
 
-    # Inputs that are needed in training too, and the spans that gold stands in for then.
+    This class batches, computes gradients, saves and checks inputs. To write a head:
+
+    1. Write a module with `forward(vectors, **inputs)`, where `vectors` is one Doc's
+       (tokens, width). It returns a dict of logits. Its constructor takes `input_width`.
+    2. Register an architecture that returns `make_head(name, tok2vec, module_class)`.
+    3. Subclass this, with the methods below, and register a factory for it.
+
+    | Stage | What is called, in order |
+    |---|---|
+    | `initialize` | `_learn_labels`, then the module's constructor |
+    | Training | `_training_data`, the module, `_loss` |
+    | Prediction | `_featurize`, the module, `_annotate` |
+    | `score` | `_score` |
+
+    `mention_detector.py` is the shortest example. The `train` command trains a head together with
+    the transformer, and `train-head` trains it alone.
+
+    Attributes:
+        _features: What a Doc must have, in training and in prediction. An error names the
+            component that provides what is missing. A head that learns from earlier components'
+            predictions lists them here.
+        _spans: What a Doc must have in prediction only, because gold stands in for it in training.
+        cfg: What training decides, such as labels, as JSON. It is saved with the weights.
+    """
+
     _features: Sequence[Requirement] = ()
     _spans: ClassVar[Sequence[Requirement]] = ()
 
@@ -48,40 +72,95 @@ class HeadPipe(TrainablePipe):
         self.cfg: dict[str, Any] = {}
 
     def _do_without_graph(self) -> None:
+        """For a subclass that lists `GRAPH_VECTORS`, when its settings turn them off."""
         self._features = [need for need in self._features if need is not GRAPH_VECTORS]
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
-        """Put the labels in `cfg`, and return the sizes of the module."""
+        """Collect the labels in `self.cfg`. A head with fixed outputs need not override this.
+
+        Args:
+            records: The gold labels of the whole training set.
+
+        Returns:
+            The module's constructor arguments that depend on the data, as JSON. `input_width` is
+            added, and so is `graph_width` if the class lists `GRAPH_VECTORS`.
+        """
         return {}
 
     def _featurize(self, doc: Doc) -> tuple[Arrays | None, Any]:
-        """The module's inputs, and whatever `_annotate` needs to read its answer."""
+        """Make the module's inputs for prediction.
+
+        Args:
+            doc: Has at least one word, and all that `_features` and `_spans` list.
+
+        Returns:
+            The keyword arguments of `forward`, as NumPy arrays, or None if there is nothing to
+            score. And a state of any kind for `_annotate`, such as the spans that the rows mean.
+        """
         raise NotImplementedError
 
     def _annotate(self, doc: Doc, state: Any, logits: Tensors) -> None:
-        """`logits` is empty where nothing was asked."""
+        """Decode the module's output and store it on the Doc. It is called for every Doc.
+
+        Args:
+            doc: The Doc to change.
+            state: What `_featurize` gave, or None for a Doc with no words.
+            logits: What `forward` gave, on the CPU. Empty if there was nothing to score.
+        """
         raise NotImplementedError
 
     def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
-        """The module's inputs and the right targets; None if the record lacks our layer."""
+        """Make the module's inputs for training, and the targets for them.
+
+        Args:
+            doc: Has what the annotating components predicted. Under `train-head` those are, by
+                default, all the earlier components.
+            gold: The labels, by character offsets. `covering_span` finds their tokens. A layer
+                that is None was not labelled.
+
+        Returns:
+            The keyword arguments of `forward` and the targets for `_loss`, as NumPy arrays. None
+            if the record has no labels for this head.
+        """
         raise NotImplementedError
 
     def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        """One Doc's loss, as a scalar. `models/losses.py` has the usual terms.
+
+        Args:
+            logits: What `forward` gave.
+            targets: What `_training_data` gave, as tensors.
+        """
         raise NotImplementedError
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
-        """Scores for pairs of a gold and a predicted record."""
+        """The metrics by name, each None where no record has the labels for it.
+
+        Args:
+            pairs: For each Doc, its gold record and its predictions as `to_record` gives them.
+        """
         raise NotImplementedError
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
+        """Learn the labels, and give the head new random weights.
+
+        Args:
+            get_examples: Gives the training set. Its Docs are read one at a time.
+            nlp: The pipeline, whose attributer knows the width of the graph vectors.
+        """
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
-        examples = list(get_examples())
+        records, graph_width = [], None
+        for example in get_examples():
+            records.append(gold_of(example.reference))
+            graph_width = graph_width or vector_width(example.x) or vector_width(example.y)
         self.cfg.pop("calibration", None)
-        sizes: Any = self._learn_labels([gold_of(example.reference) for example in examples])
+        sizes: Any = self._learn_labels(records)
         if GRAPH_VECTORS in type(self)._features:
-            sizes["graph_width"] = self._graph_width(examples, nlp) if self._reads_graph else 0
+            sizes["graph_width"] = (
+                (graph_width or self._graph_width(nlp)) if self._reads_graph else 0
+            )
         sample = Query(Doc(self.vocab, words=["sample"]), None)
         self.model.initialize(X=[sample], Y=sizes)
 
@@ -89,10 +168,9 @@ class HeadPipe(TrainablePipe):
     def _reads_graph(self) -> bool:
         return GRAPH_VECTORS in self._features
 
-    def _graph_width(self, examples: list[Example], nlp: Language | None) -> int:
-        """From the examples' vectors, or else from the attributer that will provide them."""
-        widths = [vector_width(doc) for eg in examples for doc in (eg.predicted, eg.reference)]
-        widths += [getattr(pipe, "graph_width", None) for _, pipe in (nlp.pipeline if nlp else ())]
+    def _graph_width(self, nlp: Language | None) -> int:
+        """From the attributer that will provide the vectors."""
+        widths = [getattr(pipe, "graph_width", None) for _, pipe in (nlp.pipeline if nlp else ())]
         width = next(filter(None, widths), None)
         if width is None:
             require(Doc(self.vocab, words=["sample"]), self.name, [GRAPH_VECTORS])
@@ -169,6 +247,7 @@ class HeadPipe(TrainablePipe):
         return stored and Curve(*stored)
 
     def _index(self, labels: list[Any], value: Any) -> int:
+        """A label's index as a target. None becomes `UNKNOWN`, which the losses pass over."""
         if value is not None and value not in labels:
             raise DiscourseError(
                 f"{self.name} was initialized without the label {value!r}; it has {labels}. "
@@ -195,4 +274,5 @@ def span_inputs(spans: Sequence[Span], *, with_graph: bool) -> Arrays:
 
 
 def collect_labels(values: Iterable[str | None], default: str) -> list[str]:
+    """The distinct values in order, or `default` alone if nothing was labelled."""
     return sorted({value for value in values if value is not None}) or [default]

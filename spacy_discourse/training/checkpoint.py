@@ -10,11 +10,16 @@ from thinc.api import Optimizer, get_current_ops, to_numpy
 
 from ..errors import DiscourseError
 
+FORMAT_VERSION = 1
+
 
 class Checkpoint:
+    """The trained components' weights and the optimizer's moments, for the run `run_id` only."""
+
     def __init__(
         self, folder: Path, pipes: Mapping[str, Any], optimizer: Optimizer, run_id: str
     ) -> None:
+        self.folder = folder
         self._file = folder / "state.msgpack"
         self._pipes = pipes
         self._optimizer = optimizer
@@ -37,9 +42,9 @@ class Checkpoint:
         ]
         models = {name: pipe.model.to_bytes() for name, pipe in self._pipes.items()}
         state = {"run": self._run_id, "steps": steps, "models": models, "moments": moments}
-        self._file.parent.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         partial = self._file.with_suffix(".partial")
-        srsly.write_msgpack(partial, state)
+        srsly.write_msgpack(partial, {"version": FORMAT_VERSION, **state})
         partial.replace(self._file)
 
     def restore(self) -> int:
@@ -47,9 +52,13 @@ class Checkpoint:
         if not self._file.exists():
             return 0
         state: Any = srsly.read_msgpack(self._file)
+        if state.get("version", 1) > FORMAT_VERSION:
+            raise DiscourseError(
+                f"{self._file} is in format {state['version']}. Upgrade spacy-discourse."
+            )
         if state["run"] != self._run_id:
             raise DiscourseError(
-                f"{self._file.parent} holds an unfinished run with another config or corpus. "
+                f"{self.folder} holds an unfinished run with another config or corpus. "
                 "Restore those to resume it, or delete that folder to start again."
             )
         for name, pipe in self._pipes.items():
@@ -63,4 +72,4 @@ class Checkpoint:
         return state["steps"]
 
     def remove(self) -> None:
-        shutil.rmtree(self._file.parent, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..annotations.trees import syntax_examples
-from ..formats.jsonl import read_folder
+from ..formats.jsonl import corpus_files, read_jsonl
 
 Augmenter = Callable[[Language, Example], Iterable[Example]]
 
@@ -15,10 +15,17 @@ Augmenter = Callable[[Language, Example], Iterable[Example]]
 def build_syntax_corpus_v1(
     path: Path | None, sentences: int = 8, augmenter: Augmenter | None = None
 ) -> Callable[[Language], Iterator[Example]]:
-    """Runs of `sentences` sentences, so that the parser learns where they end."""
+    """Runs of `sentences` sentences, so that the parser learns where they end.
+
+    Args:
+        path: A JSONL file, or a folder of them.
+        sentences: How many sentences make an Example.
+        augmenter: One of spaCy's augmenters, to apply to each.
+    """
 
     def read(nlp: Language) -> Iterator[Example]:
-        for example in syntax_examples(nlp, read_folder(path), sentences):
+        records = (record for file in corpus_files(path) for record in read_jsonl(file))
+        for example in syntax_examples(nlp, records, sentences):
             yield from augmenter(nlp, example) if augmenter else [example]
 
     return read

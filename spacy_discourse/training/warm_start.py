@@ -9,7 +9,11 @@ from ..models.shim import ModuleShim
 
 
 def build_warm_start_v1(pipeline: str | None) -> Callable[[Language], Language]:
-    """For `initialize.after_init`. Components go by name, and None starts afresh."""
+    """For `initialize.after_init`. Copies the weights that fit, between components of one name.
+
+    Args:
+        pipeline: An installed pipeline, or a folder. None starts afresh.
+    """
 
     def start(nlp: Language) -> Language:
         if pipeline is not None:
