@@ -16,6 +16,12 @@ vars:
   # Your copy of THYME, or a folder of your own Anafora, brat or JSONL files, for `thyme`.
   thyme: "assets/thyme"
   reader: "spacy_discourse/commonsense/reader"
+  # The component that `train-head` trains, and how.
+  head: "temporal_linker"
+  head_config: "configs/head.cfg"
+  # The transformer of `demo`, and how many of its layers stay as they are.
+  demo_backbone: "FacebookAI/roberta-base"
+  demo_frozen_layers: 11
   gpu_id: -1
 
 # Archives, because git assets cannot name a commit. `check-assets` unpacks and checks them.
@@ -80,14 +86,16 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-primer, embed, train-syntax, train-discourse, assemble]
+  train: [check-assets, prepare, prepare-pretraining, embed, train-syntax, train-discourse, assemble]
   small: [distil, train-small, assemble-small, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-primer, embed, train-syntax, train-discourse, assemble, evaluate, package]
+  all: [check-assets, prepare, prepare-pretraining, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
+# Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
+# the program, and ours takes them off.
 commands:
   - name: check-assets
     help: "Unpack the downloads and check every file against the manifest"
@@ -102,10 +110,15 @@ commands:
         python -m spacy_discourse prepare '${vars.output}/corpus' --assets '${vars.assets}'
         --labels '${vars.labels}' --model-labels assets/model-labels
 
-  - name: prepare-primer
+  - name: prepare-pretraining
     help: "Make the rougher labels that are read once, from TNE and the silver newswire"
     script:
-      - "python -m spacy_discourse prepare-primer '${vars.output}/corpus' '${vars.assets}'"
+      - &prepare-pretraining "python -m spacy_discourse prepare-pretraining '${vars.output}/corpus' '${vars.assets}'"
+
+  - name: prepare-primer
+    help: "The older name of prepare-pretraining"
+    script:
+      - *prepare-pretraining
 
   - name: embed
     help: "Embed WordNet by random walks"
@@ -129,7 +142,7 @@ commands:
     script:
       - >-
         python -m spacy_discourse train configs/discourse.cfg '${vars.output}/discourse'
-        --paths.primer '${vars.output}/corpus/primer'
+        --paths.pretraining_labels '${vars.output}/corpus/primer'
         --paths.train '${vars.output}/corpus/extended' --paths.dev '${vars.output}/corpus/dev'
         --paths.syntax '${vars.output}/syntax' --paths.table '${vars.output}/wordnet.npz'
         --gpu-id ${vars.gpu_id}
@@ -147,6 +160,16 @@ commands:
       - "python -m spacy_discourse assemble '${vars.output}/discourse' '${vars.pipeline}'"
       - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dev'"
     deps: ["${vars.output}/discourse"]
+
+  - name: train-head
+    help: "Train the one component vars.head on the pipeline's cached vectors, and change no other"
+    script:
+      - >-
+        python -m spacy_discourse train-head '${vars.head_config}' '${vars.output}/heads/${vars.head}'
+        --head.name '${vars.head}' --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/extended' --paths.dev '${vars.output}/corpus/dev'
+    deps: ["${vars.head_config}", "${vars.output}/corpus/extended", "${vars.output}/corpus/dev", "${vars.pipeline}"]
+    outputs: ["${vars.output}/heads/${vars.head}"]
 
   - name: evaluate
     help: "Score the pipeline on the test sets, and write the results to the docs"
@@ -369,8 +392,7 @@ commands:
   - name: package
     help: "Build wheels of the library and of the pipeline with its backbone, for machines with no network"
     script:
-      - "python -m spacy_discourse package '${vars.pipeline}' '${vars.output}/dist'"
-      - "python -m build --wheel --outdir '${vars.output}/dist' ."
+      - "python -m spacy_discourse package '${vars.pipeline}' '${vars.output}/dist' --library ."
 
   - name: demo
     help: "Run the same steps on the sample corpus, in a few minutes"
@@ -387,7 +409,9 @@ commands:
         python -m spacy_discourse train configs/discourse.cfg '${vars.output}/demo/discourse'
         --paths.train '${vars.output}/demo/corpus/train' --paths.dev '${vars.output}/demo/corpus/dev'
         --paths.syntax '${vars.output}/demo/syntax' --paths.table '${vars.output}/demo/lexicon.npz'
-        --components.transformer.model.frozen_layers 11 --training.batcher.size 100 --training.max_epochs 4
+        --components.transformer.model.name '${vars.demo_backbone}'
+        --components.transformer.model.frozen_layers ${vars.demo_frozen_layers}
+        --training.batcher.size 100 --training.max_epochs 4
       - "python -m spacy_discourse assemble '${vars.output}/demo/discourse' '${vars.output}/demo/pipeline'"
       - >-
         python -m spacy_discourse evaluate '${vars.output}/demo/pipeline' '${vars.output}/demo/corpus'

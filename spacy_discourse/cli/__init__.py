@@ -23,6 +23,8 @@ _EXTRAS = {"gensim": "train", "nltk": "train", "wn": "train", "pyarrow": "parque
 _EXTRAS["sklearn"] = "train"
 _EXTRAS |= dict.fromkeys(("faiss", "ijson", "sentence_transformers"), "commonsense")
 
+_TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(annotate.annotate)
 app.command()(corpora.convert)
@@ -31,13 +33,13 @@ app.command()(corpora.calibrate)
 app.command()(clinical.errors)
 app.command()(workflow.check_assets)
 app.command()(workflow.prepare)
-app.command()(workflow.prepare_primer)
+app.command()(workflow.prepare_pretraining)
+app.command("prepare-primer", hidden=True)(workflow.prepare_pretraining)
 app.command()(clinical.prepare_clinical)
 app.command()(clinical.vectors)
 app.command()(clinical.compare_clinical)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    workflow.train
-)
+app.command(context_settings=_TAKES_OVERRIDES)(workflow.train)
+app.command(context_settings=_TAKES_OVERRIDES)(workflow.train_head)
 app.command()(workflow.distil)
 app.command()(workflow.assemble)
 app.command()(workflow.package)
@@ -57,7 +59,19 @@ _questions.command()(commonsense_workflow.evaluate)
 app.add_typer(_questions, name="commonsense")
 
 
+def unquoted(argument: str) -> str:
+    """Without the single quotes around it.
+
+    On Windows, `spacy project run` splits a command at its quotes but leaves them in place. They
+    cannot be left out of project.yml, since a path may hold spaces.
+    """
+    is_quoted = len(argument) > 1 and argument[0] == argument[-1] == "'"
+    return argument[1:-1] if is_quoted else argument
+
+
 def main() -> None:
+    if sys.platform == "win32":
+        sys.argv[1:] = map(unquoted, sys.argv[1:])
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
     try:
         app(prog_name="python -m spacy_discourse")

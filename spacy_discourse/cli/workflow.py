@@ -1,10 +1,23 @@
 """The steps that project.yml runs."""
 
+import subprocess
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from thinc.api import Config
+
+_CorporaConfig = Annotated[
+    Path | None, Option(help="Declares the corpora, in place of the package's corpora.cfg.")
+]
+_Code = Annotated[
+    Path | None,
+    Option(exists=True, dir_okay=False, help="A Python file that registers functions of your own."),
+]
 
 
 def check_assets(
@@ -29,40 +42,77 @@ def prepare(
     model_labels: Annotated[
         Path | None, Option(help="A folder like assets/model-labels, for an extended training set.")
     ] = None,
+    config: _CorporaConfig = None,
+    code: _Code = None,
 ) -> None:
     """Write train, dev and test folders of JSONL."""
+    from spacy.cli._util import import_code
+
     from ..training.prepare import prepare
 
     if assets is None and not labels:
         raise typer.BadParameter("give --assets, --labels or both")
-    counts = prepare(output, assets=assets, labels=labels or [], model_labels=model_labels)
+    if assets is None and config is not None:
+        raise typer.BadParameter("--config names files in the folder of --assets; give that too")
+    import_code(code)
+    counts = prepare(
+        output, assets=assets, labels=labels or [], model_labels=model_labels, config=config
+    )
     for path, count in counts.items():
         print(f"{path}: {count} documents")
 
 
-def prepare_primer(
+def prepare_pretraining(
     corpus: Annotated[Path, Argument(help="A folder that `prepare` wrote.")],
     assets: Annotated[Path, Argument(help="The folder of public corpora.")],
+    config: _CorporaConfig = None,
+    code: _Code = None,
 ) -> None:
-    """Add a folder of rougher labels, from TNE and the silver newswire, to be read once."""
-    from ..training.pretraining import prepare_primer
+    """Write CORPUS/primer: rougher labels to pretrain on, from TNE and the silver newswire."""
+    from spacy.cli._util import import_code
 
-    for path, count in prepare_primer(corpus, assets).items():
+    from ..training.pretraining import prepare_pretraining
+
+    import_code(code)
+    for path, count in prepare_pretraining(corpus, assets, config).items():
         print(f"{path}: {count} documents")
 
 
 def train(context: typer.Context, config: Path, output: Path, gpu_id: int = -1) -> None:
     """Train a config, or resume its unfinished run. Override settings with --section.name VALUE."""
-    import spacy
-    from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+    from spacy.cli._util import setup_gpu
 
     from ..training import loop
 
     setup_gpu(gpu_id)
-    with show_validation_error(config):
-        loaded = spacy.util.load_config(config, overrides=parse_config_overrides(context.args))
-    loop.train(loaded, output, gpu_id=gpu_id)
+    loop.train(_load_config(config, context.args), output, gpu_id=gpu_id)
     print(f"Saved {output}")
+
+
+def train_head(context: typer.Context, config: Path, output: Path, code: _Code = None) -> None:
+    """Train one component on cached vectors. Override settings with --section.name VALUE."""
+    from spacy.cli._util import import_code, show_validation_error
+
+    from ..training.head_training import train_head
+
+    import_code(code)
+    with show_validation_error(config, hint_fill=False):
+        trained = train_head(_load_config(config, context.args), output)
+    print(f"Saved {output}, with the weights of epoch {trained.epoch}")
+
+
+def _load_config(path: Path, arguments: list[str]) -> "Config":
+    from spacy.cli._util import parse_config_overrides, show_validation_error
+    from spacy.util import load_config
+
+    from ..training.loop import OLD_PRETRAINING_CORPUS, PRETRAINING_CORPUS
+
+    overrides = parse_config_overrides(arguments)
+    with show_validation_error(path):
+        if OLD_PRETRAINING_CORPUS not in load_config(path).get("corpora", {}):
+            old, new = f"corpora.{OLD_PRETRAINING_CORPUS}.", f"corpora.{PRETRAINING_CORPUS}."
+            overrides = {name.replace(old, new): value for name, value in overrides.items()}
+        return load_config(path, overrides=overrides)
 
 
 def distil(
@@ -88,8 +138,18 @@ def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     print(f"Saved {output}")
 
 
-def package(pipeline: Path, output: Path) -> None:
+def package(
+    pipeline: Path,
+    output: Path,
+    library: Annotated[
+        Path | None, Option(help="The repository's folder, to build the library's wheel too.")
+    ] = None,
+) -> None:
     """Build a wheel that holds the pipeline and its backbone."""
     from ..training import release
 
-    print(f"Built {release.build_wheel(pipeline, output)}")
+    print(f"Built {release.build_wheel(pipeline, output)}", flush=True)
+    if library is not None:
+        # Not a line of project.yml, where Windows would pass on the quotes around the folder.
+        command = [sys.executable, "-m", "build", "--wheel", "--outdir", str(output), str(library)]
+        raise typer.Exit(subprocess.run(command).returncode)

@@ -15,15 +15,10 @@ from spacy_discourse.annotations.gold import attach_gold, give_spans
 from spacy_discourse.annotations.vectors import set_vectors
 from spacy_discourse.formats import read_jsonl, write_jsonl
 from spacy_discourse.knowledge.table import VectorTable
-from spacy_discourse.research.experiments.fitting import (
-    Recipe,
-    cache_examples,
-    fit,
-    initialize,
-    make_pipe,
-)
+from spacy_discourse.research.experiments.fitting import initialize, make_pipe
 from spacy_discourse.research.linkers.pair_mlp import learn_event_order, learn_subevents
 from spacy_discourse.training import loop
+from spacy_discourse.training.fitting import Recipe, cache_examples, fit
 from tests.helpers import HOUSE, ROOT, SAMPLE
 
 RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:2]

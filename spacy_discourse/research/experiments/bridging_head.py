@@ -7,9 +7,10 @@ from spacy.training import Example
 
 from ...annotations import store
 from ...annotations.gold import gold_of, to_record
+from ...training.fitting import CachedExample, Recipe, cache_examples, fit
 from ..resolvers.corpus import anaphor_spans
 from .bridging_data import CORPUS, choices_in, outcomes, records
-from .fitting import CachedExample, Recipe, cache_examples, fit, initialize, make_pipe
+from .fitting import initialize, make_pipe
 from .lab import Lab
 from .tables import Outcomes
 

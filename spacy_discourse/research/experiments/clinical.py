@@ -22,12 +22,13 @@ from ...scoring.reports.conditions import Trial
 from ...scoring.reports.tables import table
 from ...scoring.thyme import score_containers
 from ...temporal.schemes import THYME
-from . import fitting
+from ...training.fitting import Recipe, cache_examples, fit
+from .fitting import initialize, make_pipe
 from .lab import Lab
 from .tables import p_cell, percent
 
 _RELATIONS = [label for label in THYME.labels if label not in THYME.turned]
-_RECIPE = fitting.Recipe(epochs=8, learn_rate=0.004, dropout=0.3)
+_RECIPE = Recipe(epochs=8, learn_rate=0.004, dropout=0.3)
 _THRESHOLDS = (0.1, 0.15, 0.2, 0.3, 0.5)
 _TREE_LSTM: dict[str, Any] = {
     "model": {
@@ -69,7 +70,7 @@ class Comparison:
             choice: [self._result(choice, seed) for seed in self._lab.seeds] for choice in _CHOICES
         }
         rows = [
-            [f"`{nlp.lang}_{nlp.meta['name']}`", *_cells([_figures(_on_gold(nlp, test))])]
+            [f"`{nlp.lang}_{nlp.meta['name']}`", *_cells([_metrics(_on_gold(nlp, test))])]
             for nlp in (self._clinical, general)
         ]
         rows.append(["Tree LSTM", *_cells(runs[_BASE])])
@@ -102,9 +103,9 @@ class Comparison:
 
     def _run(self, lab: Lab, config: dict[str, Any], seed: int) -> dict[str, float]:
         train, dev, test = (self._examples(lab, split) for split in ("train", "dev", "test"))
-        linker = fitting.make_pipe(lab.nlp, "discourse_temporal_linker", config)
-        fitting.initialize(linker, train, seed)
-        fitting.fit(linker, fitting.cache_examples(linker, train), _RECIPE, seed)
+        linker = make_pipe(lab.nlp, "discourse_temporal_linker", config)
+        initialize(linker, train, seed)
+        fit(linker, cache_examples(linker, train), _RECIPE, seed)
 
         def decoded(
             split: str, examples: list[Example], scores: Any, least: float
@@ -120,14 +121,14 @@ class Comparison:
             (score_containers(decoded("dev", dev, on_dev, x), scored)["links_f"] or 0.0, x)
             for x in _THRESHOLDS
         )
-        figures = _figures(decoded("test", test, on_test, threshold))
+        metrics = _metrics(decoded("test", test, on_test, threshold))
         if scored:
-            return {scored: figures[scored]}
+            return {scored: metrics[scored]}
         linker.consistent = False
         decoded("test", test, on_test, 0.0)
         records = lab.records("test", self._name)
         choices = [x for pair in zip(records, test, strict=True) for x in _two_way(*pair)]
-        return figures | {"dev": best} | ({"two-way": mean(choices)} if choices else {})
+        return metrics | {"dev": best} | ({"two-way": mean(choices)} if choices else {})
 
     def _examples(self, lab: Lab, split: str) -> list[Example]:
         records = lab.records(split, self._name)
@@ -173,7 +174,7 @@ def _on_gold(nlp: Language, records: Sequence[Record]) -> list[Compared]:
     return [(record, Trial(nlp, record).gold_events) for record in records]
 
 
-def _figures(pairs: Sequence[Compared]) -> dict[str, float]:
+def _metrics(pairs: Sequence[Compared]) -> dict[str, float]:
     return {x or "All": score_containers(pairs, x)["links_f"] or 0.0 for x in (None, *_RELATIONS)}
 
 

@@ -1,10 +1,7 @@
 """Syntax and frozen token vectors, computed once for each text and kept on disk."""
 
-import hashlib
-import os
 from collections.abc import Callable
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +12,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ...models.encoder.pooling import mean_of_pieces
-from ...pipeline.cleaner import clean
+from ...training.atomic import write_atomically
+from ...training.vector_cache import VectorCache, digest
 
 _NOT_SYNTAX = (
     "transformer",
@@ -27,18 +24,6 @@ _NOT_SYNTAX = (
     "mention_detector",
     "bridging_resolver",
 )
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """An interrupted run leaves no half-written file for the next one to trust."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
 
 
 class Parser:
@@ -52,7 +37,7 @@ class Parser:
     def __call__(self, text: str) -> Doc:
         path = self._folder / f"{digest(text)}.spacy"
         if not path.exists():
-            write_whole(path, DocBin(docs=[self._nlp(text)]).to_bytes())
+            write_atomically(path, DocBin(docs=[self._nlp(text)]).to_bytes())
         (doc,) = DocBin().from_disk(path).get_docs(self._vocab)
         return doc
 
@@ -70,6 +55,7 @@ class Encoder:
     ) -> None:
         self._backbone, self._nlp, self._folder = backbone, nlp, folder
         self._sample, self._check_time = sample, check_time
+        self._cache = VectorCache(folder, self._encode)
 
     @cached_property
     def _transformer(self) -> Any:
@@ -80,17 +66,15 @@ class Encoder:
         path = self._folder / "transformer"
         if not path.exists():
             pipe.initialize(lambda: [Example(doc, doc) for doc in self._sample()])
-            write_whole(path, pipe.model.shims[0].to_bytes())
+            write_atomically(path, pipe.model.shims[0].to_bytes())
         pipe.model.shims[0].from_bytes(path.read_bytes())
         return pipe
 
     def __call__(self, doc: Doc) -> numpy.ndarray:
         """(tokens, width): the mean of each token's word pieces in the last layer."""
-        path = self._folder / f"{digest(doc.text)}.npy"
-        if not path.exists():
-            self._check_time()
-            buffer = BytesIO()
-            numpy.save(buffer, mean_of_pieces(self._transformer(doc)).half().numpy())
-            clean(doc)
-            write_whole(path, buffer.getvalue())
-        return numpy.load(path).astype("float32")
+        self._cache.add(digest(doc.text), doc)
+        return self._cache.load(digest(doc.text))
+
+    def _encode(self, doc: Doc) -> Doc:
+        self._check_time()
+        return self._transformer(doc)

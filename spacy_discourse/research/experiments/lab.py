@@ -20,8 +20,10 @@ from ...annotations.gold import attach_gold, give_spans
 from ...annotations.record import Record
 from ...errors import DiscourseError
 from ...formats import read_jsonl
+from ...training.atomic import write_atomically
+from ...training.vector_cache import digest
 from ..linkers.word_vectors import build_word_vectors_v1
-from .features import Encoder, Parser, digest, write_whole
+from .features import Encoder, Parser
 
 _FORMAT_VERSION = 1
 
@@ -107,7 +109,7 @@ class Lab:
             self.check_time()
             started = time.monotonic()
             stored = {"version": _FORMAT_VERSION, "result": run()}
-            write_whole(path, json.dumps(stored).encode())
+            write_atomically(path, json.dumps(stored).encode())
             tqdm.write(f"{name}: {time.monotonic() - started:.0f} s")
         return json.loads(path.read_bytes())["result"]
 

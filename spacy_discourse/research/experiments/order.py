@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import DiscourseError
 from ...files import numbered_lines
 from ...scoring.reports.tables import table
-from .fitting import Recipe
+from ...training.fitting import Recipe
 from .lab import Lab
 from .order_runs import System, Task
 from .tables import p_cell, p_values, percent

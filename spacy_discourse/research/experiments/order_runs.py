@@ -17,7 +17,8 @@ from ...scoring.awareness import score_awareness
 from ...scoring.counts import Compared
 from ...scoring.relations import score_tlinks, verdicts
 from ...scoring.reports.metrics import consistency
-from .fitting import CachedExample, Recipe, cache_examples, fit, initialize, make_pipe
+from ...training.fitting import CachedExample, Recipe, cache_examples, fit
+from .fitting import initialize, make_pipe
 from .lab import Features, Lab
 
 _CORPORA = {"train": "newswire", "dev": "newswire", "test": "platinum"}
@@ -59,10 +60,10 @@ class Task:
             "system": [system.architecture, system.model, system.linker, system.senses],
             "files": system.files(self.lab),
         }
-        course = cache(partial(self._course, system))
+        prepared = cache(partial(self._prepare, system))
 
         def run(seed: int) -> dict[str, Any]:
-            return self._run(*course(), seed)
+            return self._run(*prepared(), seed)
 
         name = f"{self.scheme}, {system.name}"
         return [
@@ -95,7 +96,7 @@ class Task:
     def _examples(self) -> dict[str, list[Example]]:
         return {x: self.lab.examples(self.records[x], self.features) for x in _CORPORA}
 
-    def _course(self, system: System) -> tuple[Any, list[CachedExample]]:
+    def _prepare(self, system: System) -> tuple[Any, list[CachedExample]]:
         if system.graph:
             attributer = self.lab.attributer(system.graph, senses=system.senses)
             for example in (x for examples in self._examples.values() for x in examples):

@@ -1,0 +1,135 @@
+"""Trains one component's head on token vectors that do not change."""
+
+import copy
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model, fix_random_seed
+from torch import nn
+
+from ..errors import DiscourseError
+from ..models.head import Tensors, to_tensors
+from ..pipeline.head_pipe import HeadPipe
+from .schedule import rate_factor
+
+# Loads one Doc's vectors, of shape (tokens, width). It keeps no hold on the Doc.
+LoadVectors = Callable[[], numpy.ndarray]
+# Finds what loads a Doc's vectors; None if the Doc has none.
+VectorSource = Callable[[Doc], LoadVectors | None]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How long and how fast to train. `learn_rate` is the peak of the schedule."""
+
+    epochs: int = 5
+    learn_rate: float = 0.002
+    dropout: float = 0.15
+
+
+class CachedExample(NamedTuple):
+    """All that a step needs from one document."""
+
+    vectors: LoadVectors
+    inputs: Tensors
+    targets: Tensors
+
+
+def cached_vectors_layer(source: VectorSource, width: int) -> Model:
+    """A layer to put in the place of a head's tok2vec."""
+    return Model("cached_vectors", _read_vectors, attrs={"source": source, "width": width})
+
+
+def _read_vectors(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
+    # A head measures its input's width on a Doc of its own, which has no vectors.
+    loaders = map(model.attrs["source"], docs)
+    zeros = model.ops.alloc2f(1, model.attrs["width"])
+    return [zeros if load is None else load() for load in loaders], lambda _: []
+
+
+@contextmanager
+def using_cached_vectors(pipe: HeadPipe, source: VectorSource, width: int) -> Iterator[None]:
+    """Have the component read `source`, and give it back its own tok2vec afterwards."""
+    tok2vec, pipe.model.layers[0] = pipe.model.layers[0], cached_vectors_layer(source, width)
+    try:
+        yield
+    finally:
+        pipe.model.layers[0] = tok2vec
+
+
+def cache_examples(pipe: HeadPipe, examples: Iterable[Example]) -> list[CachedExample]:
+    """Compute the inputs and targets once, for every epoch and every seed.
+
+    Args:
+        pipe: An initialized component that reads a `cached_vectors_layer`.
+        examples: Those without labels for the component are left out.
+    """
+    random.seed(0)
+    source = pipe.model.layers[0].attrs["source"]
+    return [
+        CachedExample(source(query.doc), to_tensors(query.inputs), to_tensors(targets))
+        for query, targets in map(pipe._training_query, examples)
+        if query.inputs is not None
+    ]
+
+
+def fit(
+    pipe: HeadPipe,
+    examples: Sequence[CachedExample],
+    recipe: Recipe,
+    seed: int,
+    evaluate: Callable[[int, float], float] | None = None,
+) -> int:
+    """Train the head with AdamW, one document a step.
+
+    Args:
+        pipe: An initialized component.
+        examples: What `cache_examples` gave for it.
+        recipe: The epochs, learning rate and dropout.
+        seed: For the order of the documents, and for dropout.
+        evaluate: Given an epoch's number and loss, scores the head as it then is. The weights that
+            score highest are kept; of equals, and without this function, the last.
+
+    Returns:
+        The epoch whose weights were kept, counted from 1.
+
+    Raises:
+        DiscourseError: There are no examples.
+    """
+    if not examples:
+        raise DiscourseError(f"No training document has labels for {pipe.name}.")
+    fix_random_seed(seed)
+    module = pipe.model.shims[0].module  # type: ignore[attr-defined]
+    for layer in module.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.p = recipe.dropout
+    parameters = [x for x in module.parameters() if x.requires_grad]
+    optimizer = torch.optim.AdamW(parameters, recipe.learn_rate, betas=(0.9, 0.99), fused=True)
+    steps = recipe.epochs * len(examples)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda at: rate_factor(at, steps))
+    shuffler = random.Random(seed)
+    best_epoch, best_score, best_weights = recipe.epochs, -float("inf"), None
+    for epoch in range(1, recipe.epochs + 1):
+        module.train()
+        total = 0.0
+        for vectors, inputs, targets in shuffler.sample(examples, len(examples)):
+            loss = pipe._loss(module(torch.from_numpy(vectors()), **inputs), targets)
+            loss.backward()
+            total += loss.item()
+            nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+        module.eval()
+        if evaluate is not None and (score := evaluate(epoch, total)) >= best_score:
+            best_epoch, best_score, best_weights = epoch, score, copy.deepcopy(module.state_dict())
+    if best_weights is not None:
+        module.load_state_dict(best_weights)
+    return best_epoch
