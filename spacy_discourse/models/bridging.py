@@ -3,6 +3,7 @@
 Bridging has few labels, so coreference, information status and entity type are learned beside it.
 """
 
+from collections.abc import Mapping
 from functools import partial
 
 import torch
@@ -16,6 +17,15 @@ from .losses import IMPOSSIBLE, label_loss, set_loss
 PAIR_FEATURE_VALUES = 12
 # Few enough for their pairs to stay in the processor's cache.
 _MENTIONS_AT_ONCE = 16
+# Each output's loss. Where several answers are right, any of them will do.
+LOSSES = {
+    "anaphor": label_loss,
+    "antecedent": set_loss,
+    "kind": set_loss,
+    "coreference": set_loss,
+    "status": label_loss,
+    "type": label_loss,
+}
 
 
 class BridgingResolverV1(nn.Module):
@@ -125,11 +135,11 @@ class BridgingResolverV1(nn.Module):
         scores = self.pair_scores(pairs).masked_fill(padding[..., None], IMPOSSIBLE)
         coreference = functional.pad(scores[..., 1], (1, 0))
         # Recognition sees the likely antecedents, and whether the mention is new.
-        belief = scores[..., 0].softmax(dim=-1) * ~padding
+        attention = scores[..., 0].softmax(dim=-1) * ~padding
         evidence = [
             mentions[rows],
-            torch.bmm(belief[:, None], pairs)[:, 0],
-            3 * belief.detach().amax(dim=-1, keepdim=True),
+            torch.bmm(attention[:, None], pairs)[:, 0],
+            3 * attention.detach().amax(dim=-1, keepdim=True),
             3 * coreference.detach().softmax(dim=-1)[:, :1],
         ]
         return {
@@ -141,15 +151,16 @@ class BridgingResolverV1(nn.Module):
 
 
 def build_bridging_resolver_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+    """Scores anaphors and their antecedents, for `discourse_bridging_resolver`.
+
+    Args:
+        tok2vec: Gives each Doc's token vectors, (tokens, input width). Usually a listener.
+        width: The width of the hidden layers.
+    """
     return make_head("bridging_resolver", tok2vec, partial(BridgingResolverV1, width=width))
 
 
-def bridging_loss(logits: Tensors, gold: Tensors) -> Tensor:
-    return (
-        1.5 * label_loss(logits["anaphor"], gold["anaphor"])
-        + set_loss(logits["antecedent"], gold["antecedent"])
-        + 0.2 * set_loss(logits["kind"], gold["kind"])
-        + 0.4 * set_loss(logits["coreference"], gold["coreference"])
-        + 0.3 * label_loss(logits["status"], gold["status"])
-        + 0.2 * label_loss(logits["type"], gold["type"])
-    )
+def bridging_loss(logits: Tensors, targets: Tensors, weights: Mapping[str, float]) -> Tensor:
+    """The weighted sum of each output's loss."""
+    terms = [weights[name] * loss(logits[name], targets[name]) for name, loss in LOSSES.items()]
+    return sum(terms[1:], terms[0])

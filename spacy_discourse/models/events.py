@@ -1,14 +1,12 @@
 """Classifies each word: whether it is in an event or a time expression, and of what kind."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from torch import Tensor, nn
 
 from .head import Head, Tensors, Tok2Vec, WordEncoder, make_head
 from .losses import label_loss
-
-_WEIGHTS = {"event": 2.0, "timex": 2.0, "actual": 0.7, "negated": 0.5, "modality": 0.5}
-_OTHER_WEIGHT = 0.3
 
 
 class EventTaggerV1(nn.Module):
@@ -24,9 +22,16 @@ class EventTaggerV1(nn.Module):
 
 
 def build_event_tagger_v1(tok2vec: Tok2Vec, width: int = 256) -> Head:
+    """Classifies each word, for `discourse_event_tagger`.
+
+    Args:
+        tok2vec: Gives each Doc's token vectors, (tokens, input width). Usually a listener.
+        width: The width of the hidden layers.
+    """
     return make_head("event_tagger", tok2vec, partial(EventTaggerV1, width=width))
 
 
-def event_loss(logits: Tensors, labels: Tensors) -> Tensor:
-    terms = [_WEIGHTS.get(k, _OTHER_WEIGHT) * label_loss(logits[k], labels[k]) for k in labels]
+def event_loss(logits: Tensors, targets: Tensors, weights: Mapping[str, float]) -> Tensor:
+    """The weighted sum of the cross-entropies of the outputs that have targets, (words,)."""
+    terms = [weights[name] * label_loss(logits[name], targets[name]) for name in targets]
     return sum(terms[1:], terms[0])

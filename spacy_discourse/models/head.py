@@ -60,7 +60,14 @@ def make_head(
     make_module: Callable[..., nn.Module],
     prepare: Prepare | None = None,
 ) -> Head:
-    """Initialize it with sample queries as X, and the module's sizes as Y."""
+    """Wrap a PyTorch module as the model of a `HeadPipe`, which initializes it.
+
+    Args:
+        name: The Thinc layer's name.
+        tok2vec: Gives each Doc's token vectors, (tokens, input width).
+        make_module: Called with `input_width` and the sizes that `_learn_labels` returned.
+        prepare: Changes the component's inputs into those of a module that needs others.
+    """
     return Model(
         name,
         _forward,

@@ -49,12 +49,19 @@ class MentionDetectorV1(nn.Module):
 
 
 def build_mention_detector_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+    """Scores spans, for `discourse_mention_detector`.
+
+    Args:
+        tok2vec: Gives each Doc's token vectors, (tokens, input width). Usually a listener.
+        width: The width of the hidden layers.
+    """
     return make_head("mention_detector", tok2vec, partial(MentionDetectorV1, width=width))
 
 
-def mention_loss(logits: Tensors, labels: Tensors) -> Tensor:
-    known = labels["known"]
-    gold = labels["mention"][known].float()
+def mention_loss(logits: Tensors, targets: Tensors) -> Tensor:
+    """Binary cross-entropy over the `known` spans. Both targets are masks of shape (spans,)."""
+    known = targets["known"]
+    gold = targets["mention"][known].float()
     total = functional.binary_cross_entropy_with_logits(
         logits["mention"][known], gold, reduction="sum"
     )

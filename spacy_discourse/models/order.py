@@ -53,6 +53,12 @@ class TemporalLinkerV1(nn.Module):
 
 
 def build_temporal_linker_v1(tok2vec: Tok2Vec, width: int = 256) -> Head:
+    """Scores pairs of events and times, for `discourse_temporal_linker`.
+
+    Args:
+        tok2vec: Gives each Doc's token vectors, (tokens, input width). Usually a listener.
+        width: The width of the hidden layers.
+    """
     return make_head("temporal_linker", tok2vec, partial(TemporalLinkerV1, width=width))
 
 

@@ -16,6 +16,25 @@ _LISTENER = {
 }
 _TRF_DATA = "doc._.trf_data"
 _SYNTAX = ["token.tag", "token.lemma", "token.dep"]
+_EVENT_LOSS_WEIGHTS = {
+    "event": 2.0,
+    "timex": 2.0,
+    "event_class": 0.3,
+    "tense": 0.3,
+    "aspect": 0.3,
+    "negated": 0.5,
+    "actual": 0.7,
+    "modality": 0.5,
+    "timex_type": 0.3,
+}
+_BRIDGING_LOSS_WEIGHTS = {
+    "anaphor": 1.5,
+    "antecedent": 1.0,
+    "kind": 0.2,
+    "coreference": 0.4,
+    "status": 0.3,
+    "type": 0.2,
+}
 
 
 def _head(architecture: str) -> dict[str, Any]:
@@ -97,6 +116,7 @@ def make_transformer(
         "keep_spans": False,
         "time_grammar": False,
         "clinical_times": False,
+        "loss_weights": _EVENT_LOSS_WEIGHTS,
     },
     default_score_weights={"events_f": 1.0, "timexes_f": 1.0},
 )
@@ -109,6 +129,7 @@ def make_event_tagger(
     keep_spans: bool,
     time_grammar: bool,
     clinical_times: bool,
+    loss_weights: dict[str, float],
 ) -> Callable:
     from .event_tagger.component import EventTagger
 
@@ -121,6 +142,7 @@ def make_event_tagger(
         keep_spans=keep_spans,
         time_grammar=time_grammar,
         domain_times=_domain_times(clinical_times),
+        loss_weights=loss_weights,
     )
 
 
@@ -172,6 +194,8 @@ def make_kg_attributer(nlp: Language, name: str, senses: str) -> Callable:
         "learn_none": True,
         "real_pairs_only": True,
         "oversample": False,
+        # Labellers agreed less on these, and TDDiscourse's pairs are far from what we link.
+        "scheme_weights": {"timeml": 0.6, "tbdense": 0.6, "tddiscourse": 0.2},
     },
     default_score_weights={"tlinks_f": 1.0},
 )
@@ -193,6 +217,7 @@ def make_temporal_linker(
     learn_none: bool,
     real_pairs_only: bool,
     oversample: bool,
+    scheme_weights: dict[str, float],
 ) -> Callable:
     from .temporal_linker.component import TemporalLinker
     from .temporal_linker.targets import TrainingOptions
@@ -211,7 +236,7 @@ def make_temporal_linker(
         transitivity_weight=transitivity_weight,
         graph_vectors=graph_vectors,
         lexical_aspect=lexical_aspect,
-        options=TrainingOptions(relations, learn_none, real_pairs_only, oversample),
+        options=TrainingOptions(relations, learn_none, real_pairs_only, oversample, scheme_weights),
     )
 
 
@@ -247,6 +272,7 @@ def make_mention_detector(
         "max_candidates": 120,
         "given_anaphors": False,
         "graph_vectors": True,
+        "loss_weights": _BRIDGING_LOSS_WEIGHTS,
     },
     default_score_weights={"anaphors_f": 1.0, "bridges_f": 1.0},
 )
@@ -258,6 +284,7 @@ def make_bridging_resolver(
     max_candidates: int,
     given_anaphors: bool,
     graph_vectors: bool,
+    loss_weights: dict[str, float],
 ) -> Callable:
     from .bridging_resolver.component import BridgingResolver
 
@@ -269,6 +296,7 @@ def make_bridging_resolver(
         max_candidates=max_candidates,
         given_anaphors=given_anaphors,
         graph_vectors=graph_vectors,
+        loss_weights=loss_weights,
     )
 
 

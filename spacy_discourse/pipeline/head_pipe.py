@@ -1,6 +1,6 @@
 """What the trained components share: the steps around a task head."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy
@@ -271,6 +271,18 @@ def span_inputs(spans: Sequence[Span], *, with_graph: bool) -> Arrays:
     tokens = [(span.start, semantic_head(span).i, span.end - 1) for span in spans]
     graph = [get_span_vector(span) if with_graph else () for span in spans]
     return {"tokens": numpy.array(tokens), "graph": numpy.array(graph, "float32")}
+
+
+def checked_weights(
+    setting: str, weights: Mapping[str, float], known: Collection[str]
+) -> dict[str, float]:
+    """A copy of a setting's loss weights, once each is known to have a use and not be negative."""
+    for name, weight in weights.items():
+        if name not in known:
+            raise DiscourseError(f"{setting} has no {name!r}, only {', '.join(known)}.")
+        if not weight >= 0:
+            raise DiscourseError(f"{setting}.{name} is at least 0, not {weight}.")
+    return dict(weights)
 
 
 def collect_labels(values: Iterable[str | None], default: str) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from catalogue import RegistryError
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, PositiveInt, field_validator
 from spacy.util import registry
 from thinc.api import Config, ConfigValidationError
 
@@ -62,6 +62,13 @@ class Corpus(BaseModel, extra="forbid"):
     corrections: dict[str, Transform] = {}
     curation: dict[str, Transform] = {}
     output_names: dict[Split, str] = {}
+
+    @field_validator("files")
+    @classmethod
+    def _check_relative(cls, patterns: list[str]) -> list[str]:
+        if any(not pattern or Path(pattern).anchor for pattern in patterns):
+            raise ValueError("each pattern is a path relative to the folder of assets")
+        return patterns
 
 
 def load_corpora(config: Path, section: str = "corpora") -> dict[str, Corpus]:

@@ -1,6 +1,6 @@
 """Decides which mentions are bridging anaphors, and finds the antecedent and kind of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,11 +15,11 @@ from ...annotations.gold import covering_span
 from ...annotations.record import MentionRecord, Record
 from ...annotations.types import Bridge
 from ...errors import MissingComponentError
-from ...models.bridging import bridging_loss
+from ...models.bridging import LOSSES, bridging_loss
 from ...models.head import Arrays, Head, Tensors
 from ...models.losses import UNKNOWN
 from ...scoring.bridging import score_bridges
-from ..head_pipe import HeadPipe, collect_labels
+from ..head_pipe import HeadPipe, checked_weights, collect_labels
 from ..requirements import GRAPH_VECTORS, LEMMAS, MENTIONS, TAGS, TREES
 from .features import PAIR_FEATURES, resolver_inputs
 
@@ -43,6 +43,7 @@ class BridgingResolver(HeadPipe):
         max_candidates: int,
         given_anaphors: bool,
         graph_vectors: bool,
+        loss_weights: Mapping[str, float],
     ) -> None:
         super().__init__(vocab, model, name)
         if not graph_vectors:
@@ -50,6 +51,7 @@ class BridgingResolver(HeadPipe):
         self.threshold = threshold
         self.max_candidates = max_candidates
         self.given_anaphors = given_anaphors
+        self._loss_weights = checked_weights(f"{name}.loss_weights", loss_weights, LOSSES)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -120,7 +122,7 @@ class BridgingResolver(HeadPipe):
         return targets
 
     def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
-        return bridging_loss(logits, targets)
+        return bridging_loss(logits, targets, self._loss_weights)
 
     def _annotate(self, doc: Doc, state: _State, logits: Tensors) -> None:
         set_bridges(doc, self._decode(doc, *state, logits) if logits else ())

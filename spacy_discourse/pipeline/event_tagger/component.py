@@ -1,6 +1,6 @@
 """Finds events with their attributes, and time expressions with their type."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy
@@ -17,7 +17,7 @@ from ...models.events import event_loss
 from ...models.head import Arrays, Head, Tensors, hash_features
 from ...models.losses import UNKNOWN
 from ...scoring.spans import score_events
-from ..head_pipe import HeadPipe, collect_labels
+from ..head_pipe import HeadPipe, checked_weights, collect_labels
 from ..requirements import TAGS, TREES
 from ..syntax import auxiliaries, connective, is_negated, word_indices
 from ..time_grammar import DomainTimes
@@ -39,6 +39,7 @@ class EventTagger(HeadPipe):
         keep_spans: bool,
         time_grammar: bool,
         domain_times: DomainTimes,
+        loss_weights: Mapping[str, float],
     ) -> None:
         super().__init__(vocab, model, name)
         self.threshold = threshold
@@ -46,6 +47,8 @@ class EventTagger(HeadPipe):
         self.keep_spans = keep_spans
         self.time_grammar = time_grammar
         self._domain_times = domain_times
+        outputs = ["event", "timex", *OUTPUTS]
+        self._loss_weights = checked_weights(f"{name}.loss_weights", loss_weights, outputs)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -94,7 +97,7 @@ class EventTagger(HeadPipe):
         return inputs, targets
 
     def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
-        return event_loss(logits, targets)
+        return event_loss(logits, targets, self._loss_weights)
 
     def _annotate(self, doc: Doc, words: list[int] | None, logits: Tensors) -> None:
         tagged = WordProbabilities(doc, words or [], logits, self.cfg["labels"])

@@ -22,7 +22,7 @@ from ...temporal.points import Pair
 from ...temporal.schemes import MATRES, VAGUE, check_label, get_scheme, translate
 from ...timeline.constraints import HardConstraints
 from ...timeline.orientation import oriented
-from ..head_pipe import HeadPipe
+from ..head_pipe import HeadPipe, checked_weights
 from ..requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
 from ..syntax import sentence_numbers
 from .candidates import Candidates
@@ -60,6 +60,8 @@ class TemporalLinker(HeadPipe):
         if not graph_vectors:
             self._do_without_graph()
         self._reads_aspect = lexical_aspect
+        schemes = [get_scheme(x).name for x in options.scheme_weights]
+        checked_weights(f"{name}.scheme_weights", options.scheme_weights, schemes)
         self._options = options
         self.candidates = candidates
         self.threshold = threshold

@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy
@@ -18,8 +18,6 @@ from ...temporal.schemes import VAGUE, Scheme, get_scheme, translate
 from .candidates import Candidates
 from .features import EVENT, Node
 
-# Labellers agreed less on these, and TDDiscourse's pairs are far from what we link.
-_SCHEME_WEIGHTS = {"timeml": 0.6, "tbdense": 0.6, "tddiscourse": 0.2}
 _MAX_TRIANGLES = 600
 
 
@@ -31,6 +29,8 @@ class TrainingOptions:
     learn_none: bool
     real_pairs_only: bool
     oversample: bool
+    # What a link of each scheme counts for in the loss. One that is not listed counts for 1.
+    scheme_weights: Mapping[str, float] = field(default_factory=dict)
 
 
 class LinkTargets(NamedTuple):
@@ -47,6 +47,10 @@ def link_targets(
     candidates: Candidates,
     label_weights: Mapping[str, float],
 ) -> LinkTargets | None:
+    """The gold spans, the pairs of them to score, and the targets that `order_loss` takes.
+
+    Returns None if no gold link has both of its ends in the Doc.
+    """
     kinds = {timex.id: timex.label for timex in gold.timexes or ()}
     aligned = {
         item.id: Node(span, kinds.get(item.id, EVENT))
@@ -76,7 +80,7 @@ def link_targets(
     for link in links:
         a, b, own = index[link.source], index[link.target], get_scheme(link.scheme)
         labels = translate(link.relation if a < b else own.inverse[link.relation], own, scheme)
-        weight = _SCHEME_WEIGHTS.get(link.scheme, 1.0)
+        weight = options.scheme_weights.get(link.scheme, 1.0)
         if link.target != DCT:
             weight *= label_weights.get(labels[0], 1.0)
         targets["pair"].append(pairs.setdefault((min(a, b), max(a, b)), len(pairs)))
