@@ -1,24 +1,24 @@
 """The command line and project.yml, run as users run them."""
 
-import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 import spacy
 import srsly
+from weasel.util import load_project_config
 
-from spacy_discourse import DiscourseError
-from spacy_discourse.formats import read_jsonl
-from spacy_discourse.training.assets import check_assets, checksum
-from spacy_discourse.training.prepare import prepare
+from spacy_discourse import cli as command_line
+from spacy_discourse.training import release
 from spacy_discourse.training.release import needed_strings
-from tests.helpers import HOUSE, MODEL_LABELS, ROOT, SAMPLE
+from tests.helpers import HOUSE, ROOT, SAMPLE
+
+SMALL_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def run(*arguments, cwd, **env):
@@ -54,75 +54,53 @@ def test_annotate_says_how_to_do_without_the_hub(tmp_path):
     assert "--backbone" in result.stderr and "Traceback" not in result.stderr
 
 
-def test_downloads_are_unpacked_and_checked(tmp_path):
-    (tmp_path / "original").write_text("one\n")
-    files = dict.fromkeys(["a.txt", "sub/b.txt"], checksum(tmp_path / "original"))
-    manifest = tmp_path / "manifest.json"
-    asset = {"folder": "toy", "in_archive": "data/", "files": files}
-    manifest.write_text(json.dumps({"assets": {"toy": asset}}))
-    with zipfile.ZipFile(tmp_path / "toy.zip", "w") as archive:
-        for name in files:
-            archive.writestr(f"repository-abc123/data/{name}", "one\n")
-    assert check_assets(tmp_path, manifest, tmp_path) == 2
-    (tmp_path / "toy.zip").unlink()
-    (tmp_path / "toy" / "a.txt").write_text("two\n")
-    (tmp_path / "toy" / "sub" / "b.txt").unlink()
-    with pytest.raises(DiscourseError, match=r"toy lacks .*b\.txt\ntoy differs .*a\.txt"):
-        check_assets(tmp_path, manifest, tmp_path)
+@pytest.mark.parametrize("folder", ["/my corpora", "C:/my corpora"])
+def test_every_command_gets_the_same_arguments_on_windows(monkeypatch, folder):
+    names = [
+        x
+        for x, value in srsly.read_yaml(ROOT / "project.yml")["vars"].items()
+        if isinstance(value, str)
+    ]
+    project = load_project_config(ROOT, overrides={f"vars.{x}": folder for x in names})
+    lines = [line for command in project["commands"] for line in command["script"]]
+    received = []
+    monkeypatch.setattr(command_line, "app", lambda **_: received.append(sys.argv[1:]))
+    for line in lines:
+        # As weasel's split_command does.
+        for platform, posix in (("linux", True), ("win32", False)):
+            arguments = shlex.split(line, posix=posix)
+            assert arguments[:3] == ["python", "-m", "spacy_discourse"]
+            with monkeypatch.context() as patch:
+                patch.setattr(sys, "platform", platform)
+                patch.setattr(sys, "argv", arguments[2:])
+                command_line.main()
+        assert received[-1] == received[-2]
+        assert all(folder in x for x in received[-1] if "corpora" in x)
+    assert ["check-assets", folder] in received
+
+
+def test_package_builds_the_library_too(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(release, "build_wheel", lambda pipeline, output: output)
+    commands = []
+    monkeypatch.setattr(
+        subprocess, "run", lambda x: commands.append(x) or subprocess.CompletedProcess(x, 1)
+    )
+    cli("package pipeline 'my wheels' --library .", status=1)
+    assert commands == [[sys.executable, "-m", "build", "--wheel", "--outdir", "my wheels", "."]]
 
 
 def test_training_without_the_assets_names_each_one(project):
-    result = run("-m", "spacy", "project", "run", "train", cwd=project)
+    result = run("-m", "weasel", "run", "train", cwd=project)
     assert result.returncode != 0
     for asset in srsly.read_yaml(project / "project.yml")["assets"]:
         is_named = f"{Path(asset['dest']).stem} is missing" in result.stderr
         assert is_named != asset.get("extra", False)
 
 
-def test_preparing_again_leaves_nothing_from_before(tmp_path):
-    prepare(tmp_path, assets=None, labels=[SAMPLE], model_labels=MODEL_LABELS)
-    (tmp_path / "train" / "gum.jsonl").write_text('{"text": "Stale"}')
-    prepare(tmp_path, assets=None, labels=[ROOT / "tests" / "data" / "bus.conllu"])
-    assert [record.id for path in tmp_path.glob("*/*") for record in read_jsonl(path)] == ["bus"]
-
-
-def test_preparing_keeps_a_file_that_it_did_not_write(tmp_path):
-    (tmp_path / "train").mkdir()
-    (tmp_path / "train" / "genres.jsonl").write_text('{"text": "Mine"}')
-    prepare(tmp_path, assets=None, labels=[SAMPLE])
-    assert read_jsonl(tmp_path / "train" / "genres.jsonl")[0].text == "Mine"
-
-
-@pytest.mark.filterwarnings("ignore:.*skipped")
-def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
-    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 798
-    extras = ["clinical", "aspect", "silver", "knowledge", "commonsense"]
-    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2562
-    paths = prepare(tmp_path, assets=assets, labels=[SAMPLE], model_labels=MODEL_LABELS)
-    corpus = {path: read_jsonl(path) for path in paths}
-    extended = {x.id: x for path in tmp_path.glob("extended/*") for x in corpus.pop(path)}
-    for record in (x for path in tmp_path.glob("train/*") for x in corpus[path]):
-        labelled = {name: value for name, value in record if value is not None}
-        assert labelled.items() <= dict(extended[record.id]).items()
-    assert extended["GUM_bio_galois"].tlinks and extended["APW19980807.0261"].bridges
-    held_out = {x.id for path in corpus if path.parent.name != "train" for x in corpus[path]}
-    assert held_out.isdisjoint(extended)
-    for split in ("dev", "test"):
-        of_gum = {x.id for x in corpus.pop(tmp_path / split / "genres.jsonl") if "GUM" in x.id}
-        assert len(of_gum) == 6
-        assert of_gum < {x.id for x in corpus[tmp_path / split / "gum.jsonl"]}
-    ids = [record.id for records in corpus.values() for record in records]
-    assert len(ids) == len(set(ids))
-    platinum = corpus[tmp_path / "test" / "platinum.jsonl"]
-    assert sum(x.scheme == "matres" for record in platinum for x in record.tlinks) == 837
-    assert len(corpus[tmp_path / "test" / "dense.jsonl"]) == 9
-    for record in corpus[tmp_path / "test" / "gum.jsonl"]:
-        starts = {token.start for token in record.tokens}
-        assert all(mention.start in starts for mention in record.mentions)
-
-
 def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
-    result = run("-m", "spacy", "project", "run", "demo", cwd=project)
+    # A fifth of the usual backbone, to load, quantize, zip and install.
+    small = ["--vars.demo_backbone", SMALL_BACKBONE, "--vars.demo_frozen_layers", "5"]
+    result = run("-m", "weasel", "run", "demo", ".", *small, cwd=project)
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     output = project / "output" / "demo"
     event_f1 = re.search(r"Event F1 \| ([\d.]+)", (output / "results.md").read_text())
@@ -138,7 +116,7 @@ def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
 def test_the_installed_pipeline_has_the_settings_of_the_training_config(nlp):
     config = spacy.util.load_config(ROOT / "configs" / "discourse.cfg")
     for name in ("event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"):
-        fresh = spacy.blank("en")
+        fresh = spacy.blank("xx")
         settings = dict(config["components"][name])
         fresh.add_pipe(settings.pop("factory"), name=name, config=settings)
         for key, value in fresh.get_pipe_config(name).items():

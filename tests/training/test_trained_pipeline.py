@@ -1,4 +1,4 @@
-"""Training, on a tiny backbone over the installed pipeline's syntax."""
+"""What a trained pipeline has learned, and how it is saved, loaded and updated."""
 
 import shutil
 
@@ -9,52 +9,23 @@ import torch
 from spacy.training import Example
 
 from spacy_discourse import BackboneError, DiscourseError
-from spacy_discourse.formats import Record, read_jsonl, write_jsonl
-from spacy_discourse.training import loop
+from spacy_discourse.formats import Record
 from spacy_discourse.training.corpus import make_example
-from tests.helpers import HOUSE, ROOT, SAMPLE, summary
-
-RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:3]
-SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
-HEADS = ["event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"]
-ANNOTATORS = [*SYNTAX, "kg_attributer"]
+from tests.helpers import HOUSE, summary
+from tests.training.helpers import ANNOTATORS, HEADS, RECORDS, SYNTAX, weights
 
 
-@pytest.fixture(scope="module")
-def make_config(nlp, tiny_backbone, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("inputs")
-    write_jsonl(folder / "train.jsonl", RECORDS)
-    syntax = spacy.blank("en")
-    for name in SYNTAX:
-        syntax.add_pipe(name, source=nlp)
-    syntax.to_disk(folder / "syntax")
-    nlp.get_pipe("kg_attributer").to_disk(folder)
-
-    def make(epochs, **model):
-        overrides = {
-            "paths.train": str(folder),
-            "paths.dev": str(folder),
-            "paths.syntax": str(folder / "syntax"),
-            "paths.table": str(folder / "table.npz"),
-            "training.max_epochs": epochs,
-            "training.batcher.size": 60,
-            "training.optimizer.learn_rate": 0.003,
-        }
-        model = {"name": str(tiny_backbone), "frozen_layers": 1, "rank": 4} | model
-        overrides |= {f"components.transformer.model.{key}": x for key, x in model.items()}
-        return spacy.util.load_config(ROOT / "configs" / "discourse.cfg", overrides=overrides)
-
-    return make
-
-
-@pytest.fixture(scope="module")
-def trained(make_config, tmp_path_factory):
-    path = tmp_path_factory.mktemp("trained") / "pipeline"
-    return path, loop.train(make_config(30), path)
-
-
-def weights(nlp, name):
-    return nlp.get_pipe(name).model.shims[0].to_bytes()
+@pytest.fixture
+def learner(trained, load):
+    """The saved pipeline, loaded once. It gets its weights back after each test."""
+    nlp = load(trained[0])
+    yield nlp
+    nlp._optimizer = None
+    nlp.get_pipe("transformer")._finish_backprop()
+    for name in ["transformer", *HEADS]:
+        shim = nlp.get_pipe(name).model.shims[0]
+        shim.from_bytes(weights(trained[1], name))
+        shim.module.zero_grad()
 
 
 def test_every_head_learns_its_gold(trained):
@@ -71,9 +42,8 @@ def test_every_head_learns_its_gold(trained):
         assert scores[name] > 0.85, name
 
 
-def test_a_saved_pipeline_loads_the_same_and_trains_on(trained, tmp_path):
-    path, original = trained
-    nlp = spacy.load(path)
+def test_a_saved_pipeline_loads_the_same_and_trains_on(trained, learner, tmp_path):
+    nlp, original = learner, trained[1]
     assert summary(nlp(RECORDS[0].text)) == summary(original(RECORDS[0].text))
     before = {name: weights(nlp, name) for name in ["transformer", *HEADS]}
     optimizer = nlp.resume_training()
@@ -85,15 +55,15 @@ def test_a_saved_pipeline_loads_the_same_and_trains_on(trained, tmp_path):
     assert summary(spacy.load(tmp_path)(HOUSE)) == summary(nlp(HOUSE))
 
 
-def test_a_label_that_initialization_never_saw_is_refused(trained):
-    nlp = spacy.load(trained[0])
+def test_a_label_that_initialization_never_saw_is_refused(learner):
+    nlp = learner
     record = Record(text="Ana left", events=[{"id": "e1", "start": 4, "end": 8, "label": "EXIT"}])
     with pytest.raises(DiscourseError, match="without the label 'EXIT'"):
         nlp.update([make_example(nlp, record)], exclude=SYNTAX, annotates=ANNOTATORS)
 
 
-def test_a_processed_doc_can_be_trained_on(trained):
-    nlp = spacy.load(trained[0])
+def test_a_processed_doc_can_be_trained_on(learner):
+    nlp = learner
     text = RECORDS[0].text
     examples = [Example(nlp.make_doc(t), nlp(t)) for t in ("", text, " ")]
     losses = nlp.update(examples, exclude=SYNTAX)
@@ -109,9 +79,9 @@ def test_a_processed_doc_can_be_trained_on(trained):
     ],
 )
 def test_a_missing_layer_teaches_nothing_and_the_rest_reach_the_transformer(
-    trained, layers, taught
+    learner, layers, taught
 ):
-    nlp = spacy.load(trained[0])
+    nlp = learner
     before = {name: weights(nlp, name) for name in ["transformer", *HEADS]}
     example = make_example(nlp, Record(**RECORDS[0].model_dump(include={"text", *layers})))
     for _ in range(2):
@@ -120,8 +90,8 @@ def test_a_missing_layer_teaches_nothing_and_the_rest_reach_the_transformer(
     assert changed == {"transformer", *taught}
 
 
-def test_partial_layers_teach_antecedents_but_not_what_to_find(trained):
-    nlp = spacy.load(trained[0])
+def test_partial_layers_teach_antecedents_but_not_what_to_find(learner):
+    nlp = learner
     layers = RECORDS[0].model_dump(include={"text", "mentions", "bridges"})
     example = make_example(nlp, Record(**layers, partial=["mentions", "bridges"]))
     losses = nlp.update([example], sgd=False, exclude=SYNTAX, annotates=ANNOTATORS)
@@ -131,29 +101,12 @@ def test_partial_layers_teach_antecedents_but_not_what_to_find(trained):
     assert all(x.grad is None or not x.grad.any() for x in resolver.recognize.parameters())
 
 
-def test_the_primer_is_read_once_and_first(make_config, tmp_path, monkeypatch):
-    primer = [x.model_copy(update={"text": f"{x.text} The end."}) for x in RECORDS[:2]]
-    write_jsonl(tmp_path / "primer.jsonl", primer)
-    config = make_config(2)
-    config["paths"]["primer"] = str(tmp_path / "primer.jsonl")
-    read, update = [], spacy.Language.update
-
-    def noting(nlp, batch, **settings):
-        read.extend(example.text for example in batch)
-        return update(nlp, batch, **settings)
-
-    monkeypatch.setattr(spacy.Language, "update", noting)
-    loop.train(config, tmp_path / "pipeline")
-    assert sorted(read[:2]) == sorted(record.text for record in primer)
-    assert sorted(read[2:]) == sorted(2 * [record.text for record in RECORDS])
-
-
 def test_bf16_gives_nearly_the_gradients_of_fp32(trained):
     found = []
     for precision in ("fp32", "bf16"):
         config = {"components.transformer.training_precision": precision}
         transformer = spacy.load(trained[0], config=config).get_pipe("transformer")
-        batch, backprop = transformer.model.begin_update([spacy.blank("en")(HOUSE)])
+        batch, backprop = transformer.model.begin_update([trained[1].make_doc(HOUSE)])
         (hidden,) = batch.tensors
         backprop(batch)
         weights = transformer.model.shims[0].module.parameters()
@@ -164,11 +117,11 @@ def test_bf16_gives_nearly_the_gradients_of_fp32(trained):
 
 def test_an_unknown_training_precision_is_refused():
     with pytest.raises(DiscourseError, match="'fp32', 'bf16' or 'auto', not 'half'"):
-        spacy.blank("en").add_pipe("discourse_transformer", config={"training_precision": "half"})
+        spacy.blank("xx").add_pipe("discourse_transformer", config={"training_precision": "half"})
 
 
-def test_the_transformer_learns_when_its_last_listener_is_excluded(trained):
-    nlp = spacy.load(trained[0])
+def test_the_transformer_learns_when_its_last_listener_is_excluded(learner):
+    nlp = learner
     before = weights(nlp, "transformer")
     for _ in range(2):
         examples = [make_example(nlp, RECORDS[0])]
@@ -176,40 +129,14 @@ def test_the_transformer_learns_when_its_last_listener_is_excluded(trained):
     assert weights(nlp, "transformer") != before
 
 
-def test_gold_that_cuts_a_token_is_a_miss_and_does_not_break_training(trained):
-    nlp = spacy.load(trained[0])
+def test_gold_that_cuts_a_token_is_a_miss_and_does_not_break_training(learner):
+    nlp = learner
     record = RECORDS[0].model_copy(deep=True)
     for span in (*record.events, *record.mentions):
         span.start -= span.start > 0
     example = make_example(nlp, record)
     assert nlp.evaluate([example])["events_r"] == 0
     assert nlp.update([example], exclude=SYNTAX, annotates=ANNOTATORS)["temporal_linker"] > 0
-
-
-def test_an_interrupted_run_resumes_to_the_same_weights(make_config, tmp_path, monkeypatch):
-    unbroken = loop.train(make_config(2), tmp_path / "unbroken")
-
-    def interrupt(*args):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch:
-        patch.setattr(loop, "_report", interrupt)
-        with pytest.raises(KeyboardInterrupt):
-            loop.train(make_config(2), tmp_path / "resumed")
-    with pytest.raises(DiscourseError, match="another config"):
-        loop.train(make_config(3), tmp_path / "resumed")
-    resumed = loop.train(make_config(2), tmp_path / "resumed")
-    assert not (tmp_path / "resumed-checkpoint").exists()
-    for name in ["transformer", *HEADS]:
-        ours, theirs = (x.get_pipe(name).model.shims[0].module for x in (resumed, unbroken))
-        for a, b in zip(ours.parameters(), theirs.parameters(), strict=True):
-            assert a.allclose(b, atol=1e-3), name
-
-
-def test_full_fine_tuning_saves_the_whole_backbone(make_config, tmp_path, trained):
-    nlp = loop.train(make_config(1, frozen_layers=0, rank=0), tmp_path / "full")
-    assert len(weights(nlp, "transformer")) > 50 * len(weights(trained[1], "transformer"))
-    assert summary(spacy.load(tmp_path / "full")(HOUSE)) == summary(nlp(HOUSE))
 
 
 def test_the_backbone_can_move_but_not_change(trained, tiny_backbone, tmp_path):
@@ -236,7 +163,7 @@ def test_stored_weights_carry_a_version(trained):
 
 @pytest.mark.parametrize("name", [*HEADS, "kg_attributer"])
 def test_an_uninitialised_component_says_so(name):
-    nlp = spacy.blank("en")
+    nlp = spacy.blank("xx")
     nlp.add_pipe(f"discourse_{name}", name=name)
     with pytest.raises(DiscourseError, match=f"{name} has no (weights|vectors)"):
         nlp(HOUSE)

@@ -1,0 +1,13 @@
+"""What the tests of training share."""
+
+from spacy_discourse.formats import read_jsonl
+from tests.helpers import SAMPLE
+
+RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:3]
+SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
+HEADS = ["event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"]
+ANNOTATORS = [*SYNTAX, "kg_attributer"]
+
+
+def weights(nlp, name):
+    return nlp.get_pipe(name).model.shims[0].to_bytes()
