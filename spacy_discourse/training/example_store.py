@@ -55,7 +55,7 @@ class ExampleStore:
         self._file.seek(place.start)
         doc = Doc(self._vocab).from_bytes(self._file.read(len(place)))
         # msgpack gives a read-only array, on the CPU.
-        doc.tensor = get_current_ops().asarray(doc.tensor.copy())  # type: ignore[assignment]
+        doc.tensor = get_current_ops().asarray(doc.tensor.copy())  # type: ignore[arg-type, assignment]
         return doc
 
 

@@ -38,7 +38,7 @@ class _Training(BaseModel, extra="forbid"):
     seed: int = 0
     max_epochs: PositiveInt = Recipe.epochs
     learn_rate: PositiveFloat = Recipe.learn_rate
-    dropout: float = Field(Recipe.dropout, ge=0, lt=1)
+    dropout: float = Field(default=Recipe.dropout, ge=0, lt=1)
     annotating_components: list[str] | None = None
     score_weights: dict[str, float | None] = {}
 

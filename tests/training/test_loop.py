@@ -160,6 +160,18 @@ def test_full_fine_tuning_saves_the_whole_backbone(make_config, tmp_path, traine
     assert summary(spacy.load(tmp_path / "full")(HOUSE)) == summary(nlp(HOUSE))
 
 
+def test_a_frozen_transformer_annotates_once_and_a_head_learns_from_it(
+    make_config, trained, tmp_path
+):
+    config = make_config(1)
+    config["components"]["transformer"] = {"source": str(trained[0])}
+    for setting in ("frozen_components", "annotating_components"):
+        config["training"][setting].append("transformer")
+    nlp = loop.train(config, tmp_path / "pipeline")
+    assert weights(nlp, "transformer") == weights(trained[1], "transformer")
+    assert nlp.get_pipe("temporal_linker").model.shims[0].module.pair_features.table.any()
+
+
 def test_a_stored_example_answers_a_batcher_as_an_example_does(nlp, tmp_path):
     doc = nlp.make_doc(HOUSE)
     with ExampleStore(nlp.vocab, tmp_path) as store:

@@ -6,6 +6,7 @@ from pathlib import Path
 from spacy.util import registry
 
 from ...annotations.record import Record
+from ...errors import DiscourseError
 from ...formats.corpora import read_corpus
 from ..declarations import Document, Layer, Reader, Split, Splitter
 
@@ -17,7 +18,18 @@ def build_format_reader_v1(format: str) -> Reader:
     Args:
         format: A corpus format's name, such as "timeml" or "brat".
     """
-    return lambda path: read_corpus(path, format)
+
+    def read(path: Path) -> list[Record]:
+        try:
+            return read_corpus(path, format)
+        except KeyError as error:
+            if error.args != (format,):
+                raise
+            raise DiscourseError(
+                f"A corpus's reader names {format!r}, which is no format."
+            ) from None
+
+    return read
 
 
 @registry.misc("spacy-discourse.SplitByPath.v1")
