@@ -100,7 +100,8 @@ def test_training_without_the_assets_names_each_one(project):
 def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
     # A fifth of the usual backbone, to load, quantize, zip and install.
     small = ["--vars.demo_backbone", SMALL_BACKBONE, "--vars.demo_frozen_layers", "5"]
-    result = run("-m", "weasel", "run", "demo", ".", *small, cwd=project)
+    fewer_epochs = {"SPACY_CONFIG_OVERRIDES": "--training.max_epochs 3"}
+    result = run("-m", "weasel", "run", "demo", ".", *small, cwd=project, **fewer_epochs)
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     output = project / "output" / "demo"
     event_f1 = re.search(r"Event F1 \| ([\d.]+)", (output / "results.md").read_text())
@@ -109,7 +110,8 @@ def test_the_demo_ends_in_a_wheel_that_needs_no_hub(project):
     site = project / "site"
     assert run("-m", "pip", "install", "--no-deps", "-t", site, wheel, cwd=project).returncode == 0
     script = f"import spacy; doc = spacy.load('en_discourse')({HOUSE!r}); print(doc.spans)"
-    result = run("-c", script, cwd=site, PYTHONPATH=str(site), **no_hub(project / "empty"))
+    path = os.pathsep.join([str(site), os.environ.get("PYTHONPATH", "")])
+    result = run("-c", script, cwd=site, PYTHONPATH=path, **no_hub(project / "empty"))
     assert "bought" in result.stdout, result.stderr
 
 

@@ -8,6 +8,7 @@ from spacy.util import registry
 from ...annotations.record import Record
 from ...errors import DiscourseError
 from ...formats.corpora import read_corpus
+from ...formats.registry import CORPUS_READERS
 from ..declarations import Document, Layer, Reader, Split, Splitter
 
 
@@ -18,18 +19,11 @@ def build_format_reader_v1(format: str) -> Reader:
     Args:
         format: A corpus format's name, such as "timeml" or "brat".
     """
-
-    def read(path: Path) -> list[Record]:
-        try:
-            return read_corpus(path, format)
-        except KeyError as error:
-            if error.args != (format,):
-                raise
-            raise DiscourseError(
-                f"A corpus's reader names {format!r}, which is no format."
-            ) from None
-
-    return read
+    if format not in CORPUS_READERS:
+        raise DiscourseError(
+            f"A corpus's reader names the format {format!r}. There are {', '.join(CORPUS_READERS)}."
+        )
+    return lambda path: read_corpus(path, format)
 
 
 @registry.misc("spacy-discourse.SplitByPath.v1")
