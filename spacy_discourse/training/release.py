@@ -15,6 +15,7 @@ from spacy.strings import StringStore
 from ..models.encoder.backbone import load_pretrained
 from ..models.shim import ModuleShim
 from ..pipeline.transformer import BUNDLE
+from .sharing import overwriting
 
 _DESCRIPTIONS = {
     True: "Events, temporal links and bridges in English text",
@@ -23,7 +24,14 @@ _DESCRIPTIONS = {
 
 
 def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
-    """Save the pipeline with its metadata, and with its PyTorch weights at half size."""
+    """Save the pipeline with its metadata, and with its PyTorch weights at half size.
+
+    Args:
+        trained: The folder that training wrote.
+        output: The folder to write. If it is one of the repository's pipelines, the others keep
+            their weights, and components that are identical are stored once.
+        name: The pipeline's name, without the language.
+    """
     nlp = spacy.load(trained)
     for shim in _shims(nlp):
         shim.round_to_half()
@@ -39,8 +47,9 @@ def assemble(trained: Path, output: Path, name: str = "discourse") -> None:
     for path in nlp.config["paths"]:
         nlp.config["paths"][path] = None
     output.parent.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(output)
-    needed_strings(nlp).to_disk(output / "vocab" / "strings.json")
+    with overwriting(output):
+        nlp.to_disk(output)
+        needed_strings(nlp).to_disk(output / "vocab" / "strings.json")
 
 
 def needed_strings(nlp: Language) -> StringStore:
@@ -62,7 +71,15 @@ def _shims(nlp: Language) -> list[ModuleShim]:
 
 
 def build_wheel(pipeline: Path, output: Path) -> Path:
-    """Build a wheel that holds the backbone too, for machines with no network."""
+    """Build a wheel that holds the backbone too, for machines with no network.
+
+    Args:
+        pipeline: A pipeline's folder.
+        output: The folder to put the wheel in.
+
+    Returns:
+        The wheel's path.
+    """
     nlp = spacy.load(pipeline)
     transformer: Any = nlp.get_pipe("transformer")
     output.mkdir(parents=True, exist_ok=True)
