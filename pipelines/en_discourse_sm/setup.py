@@ -31,7 +31,12 @@ def copy_linked_components(destination: Path) -> None:
 class BuildPy(build_py):
     def run(self) -> None:
         super().run()
-        copy_linked_components(Path(self.build_lib, self.packages[0]))
+        if self.editable_mode:
+            return
+        package = Path(self.build_lib, self.packages[0])
+        copy_linked_components(package)
+        # This folder is the package, so setuptools takes this file for one of its modules.
+        (package / "setup.py").unlink(missing_ok=True)
 
 
 class Sdist(sdist):
