@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy
@@ -11,6 +12,7 @@ from spacy.tokens import Doc
 
 from ..models.encoder.windows import STRAIGHT_QUOTES
 from ..models.ops import multiply_with_torch
+from .shared_folders import readable_folder, writable_folder
 from .syntax import word_indices
 
 _SHOUTED_WORDS = 5
@@ -68,6 +70,13 @@ class PlainTok2Vec(Tok2Vec):
             encoded.append(self.model.ops.xp.concatenate(parts))
         return encoded
 
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(writable_folder(path), exclude=exclude)
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "PlainTok2Vec":
+        super().from_disk(readable_folder(path), exclude=exclude)
+        return self
+
 
 class PlainParser(DependencyParser):
     def predict(self, docs: Iterable[Doc]) -> list[Doc]:  # type: ignore[override]
@@ -91,6 +100,13 @@ class PlainParser(DependencyParser):
         for doc, plain in zip(docs, parses, strict=True):
             if len(doc):
                 _copy_tree(plain, doc)
+
+    def to_disk(self, path: Path | str, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(writable_folder(path), exclude=exclude)
+
+    def from_disk(self, path: Path | str, exclude: Iterable[str] = ()) -> "PlainParser":
+        super().from_disk(readable_folder(path), exclude=exclude)
+        return self
 
 
 def _copy_tree(plain: Doc, doc: Doc) -> None:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +84,9 @@ class AdaptedTransformer(Transformer):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         # The stock component shows its model one word; ours measures its output on real text.
-        docs = [example.predicted for example in get_examples()]
-        self.model.initialize(X=docs[:: len(docs) // _SAMPLE_SIZE + 1])
+        count = sum(1 for _ in get_examples())
+        sample = islice(get_examples(), 0, None, count // _SAMPLE_SIZE + 1)
+        self.model.initialize(X=[example.predicted for example in sample])
         for _, component in nlp.pipeline if nlp else ():
             self.find_listeners(component)
 

@@ -37,5 +37,6 @@ def _completed(teacher: Language, record: Record) -> Record:
         for link in record.tlinks or ():
             link.scheme = TIMEML.name
     if not has_mentions:
-        record.mentions, record.bridges, record.partial = found.mentions, found.bridges, None
+        record.mentions, record.bridges = found.mentions, found.bridges
+        record.partial = [layer for layer in record.partial or () if layer == "tlinks"] or None
     return record

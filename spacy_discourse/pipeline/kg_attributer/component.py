@@ -19,6 +19,7 @@ from ...files import read_bytes
 from ...knowledge.senses import unit
 from ...knowledge.table import VectorTable
 from ..requirements import LEMMAS, PARTS_OF_SPEECH, require
+from ..shared_folders import readable_folder, writable_folder
 from .lookup import Match, look_up
 
 SENSES = ("word", "average", "lesk")
@@ -124,13 +125,14 @@ class KGAttributer(Pipe):
         )
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
+        writable_folder(path).mkdir(parents=True, exist_ok=True)
         for stale in _further_files(path):
             stale.unlink()
         for i, data in enumerate([table.to_bytes() for table in self._tables] or [b""]):
             _file(path, i).write_bytes(data)
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "KGAttributer":
+        path = readable_folder(path)
         files = {file: read_bytes(file) for file in (_file(path, 0), *_further_files(path))}
         self._tables = [VectorTable.from_bytes(data, file) for file, data in files.items() if data]
         return self
