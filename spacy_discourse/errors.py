@@ -5,11 +5,17 @@ from pathlib import Path
 
 
 class DiscourseError(ValueError):
-    """Base class. The message says what went wrong and what to do."""
+    """The base class of our errors, and a `ValueError`. Its message says what to do."""
 
 
 class FormatError(DiscourseError):
-    """A file that cannot be read as its format."""
+    """A file cannot be read as its format. Each argument is also an attribute.
+
+    Args:
+        path: The file.
+        line: The line, counted from 1, or None if no one line is at fault.
+        cause: What is wrong there.
+    """
 
     def __init__(self, path: Path | str, line: int | None, cause: str) -> None:
         super().__init__(path, line, cause)
@@ -25,7 +31,12 @@ class MissingComponentError(DiscourseError):
 
 
 class PinError(DiscourseError):
-    """Pins that cannot be read, or that no timeline satisfies. `pins` holds them."""
+    """Pins cannot be read, or no timeline satisfies them.
+
+    Args:
+        message: What is wrong.
+        pins: The pins at fault. They are kept as the attribute `pins`, except through pickling.
+    """
 
     def __init__(self, message: str, pins: Sequence[object] = ()) -> None:
         super().__init__(message)

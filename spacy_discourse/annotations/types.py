@@ -12,53 +12,85 @@ TIMEX_TYPES = ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
 
 @dataclass(frozen=True)
 class Event:
-    """Attributes of an event. Tense and aspect take TimeML's values; None is unknown."""
+    """An event's attributes, from `span._.event`. None means unknown.
+
+    Attributes:
+        tense: PAST, PRESENT, FUTURE, INFINITIVE, PRESPART, PASTPART or NONE.
+        aspect: PROGRESSIVE, PERFECTIVE, PERFECTIVE_PROGRESSIVE or NONE.
+        negated: True in "did not sign".
+        actual: Whether the text presents it as happening, and not as wished, feared, requested,
+            generic or negated.
+        doc_time: How it stands to the document creation time: BEFORE, AFTER or INCLUDES. The
+            clinical pipeline gives OVERLAP in place of the last.
+        modality: ACTUAL, HEDGED, HYPOTHETICAL or GENERIC, from the clinical pipeline.
+        experiencer: Whose event it is: "patient", "family" or "other".
+        form: "verbal" or "nominal".
+        lexical_aspect: "state", "activity", "accomplishment" or "achievement".
+    """
 
     tense: str | None = None
     aspect: str | None = None
     negated: bool = False
     actual: bool = True
     doc_time: str | None = None
-    # ACTUAL, HEDGED, HYPOTHETICAL or GENERIC.
     modality: str | None = None
-    # "patient", "family" or "other".
     experiencer: str | None = None
-    # "verbal" or "nominal".
     form: str | None = None
-    # "state", "activity", "accomplishment" or "achievement".
     lexical_aspect: str | None = None
 
 
 @dataclass(frozen=True)
 class Timex:
-    """The TIMEX3 value of a time expression and its first and last moment, where known."""
+    """What a time expression means, from `span._.timex`. None means unknown.
+
+    Attributes:
+        value: Its TIMEX3 value, such as "2024-03-22", "2024-W13" or "P3M".
+        start: Its first moment, with no time zone, if it has a place on the calendar.
+        end: Its last moment. A day ends at 23:59:59.999999.
+        anchor: The event that a clinical time counts from, such as "surgery".
+        offset: A signed ISO duration from that event, such as "P3D" or "-P2W".
+    """
 
     value: str | None = None
     start: datetime | None = None
     end: datetime | None = None
-    # The event that it counts from, and a signed ISO duration from there: "surgery" and "P3D".
     anchor: str | None = None
     offset: str | None = None
 
 
 @dataclass(frozen=True)
 class TLink:
-    """A temporal link, read as "source relation target"."""
+    """A temporal link, read as "source relation target". It can also serve as a pin.
+
+    Attributes:
+        source: An event or a time expression.
+        relation: BEFORE, AFTER, INCLUDES, IS_INCLUDED or SIMULTANEOUS, or one of THYME's relations.
+        target: Another event or time expression.
+        score: How likely the link is to be right, from 0 to 1.
+        probabilities: The probability of each label, VAGUE included.
+        changed: Whether the decoder overruled the model's first choice.
+        pinned: Whether it comes from `doc._.pins`.
+    """
 
     source: Span
     relation: str
     target: Span
     score: float = 1.0
-    # What the model gave each label, VAGUE included.
     probabilities: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
-    # The model alone would have chosen otherwise.
     changed: bool = field(default=False, compare=False)
     pinned: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
 class DatePin:
-    """Fixes a time expression's value, or the date that an event falls within."""
+    """Fixes a time expression's value, or the date that an event falls within.
+
+    Put it in `doc._.pins`, and run the pipeline again.
+
+    Attributes:
+        span: The time expression or the event.
+        value: A date, a datetime, or a TIMEX3 value such as "2023-11".
+    """
 
     span: Span
     value: str | date
@@ -66,13 +98,21 @@ class DatePin:
 
 @dataclass(frozen=True)
 class Bridge:
-    """An anaphor that is understood through an earlier, different entity."""
+    """An anaphor that is understood through an earlier, different entity.
+
+    Attributes:
+        anaphor: Such as "the roof".
+        antecedent: Such as "a house".
+        kind: One of GUMBridge's types, such as "entity-meronomy", or None.
+        score: How likely the bridge is to be right, from 0 to 1.
+        runners_up: The same anaphor with its next likeliest antecedents.
+        evidence: Lines of everyday knowledge that speak of both ends, if the pipeline has the
+            `discourse_bridge_evidence` component.
+    """
 
     anaphor: Span
     antecedent: Span
     kind: str | None = None
     score: float = 1.0
-    # The same anaphor with its next likeliest antecedents.
     runners_up: tuple["Bridge", ...] = field(default=(), compare=False, repr=False)
-    # Lines of everyday knowledge that speak of both ends.
     evidence: tuple[str, ...] = field(default=(), compare=False, repr=False)

@@ -10,6 +10,12 @@ from thinc.api import Model
     "discourse_event_context", requires=["doc.spans", "token.dep"], assigns=["span._.event"]
 )
 def make_event_context(nlp: Language, name: str) -> Callable:
+    """Sets each clinical event's experiencer, and marks plain negations, by rules.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+    """
     from .context.component import EventContext
 
     return EventContext(name)
@@ -22,6 +28,13 @@ def make_event_context(nlp: Language, name: str) -> Callable:
     default_config={"model": {"@architectures": "spacy-discourse.LexicalAspect.v1"}},
 )
 def make_lexical_aspect(nlp: Language, name: str, model: Model) -> Callable:
+    """Sets each event's `form` and `lexical_aspect`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The classifier of verbs, `spacy-discourse.LexicalAspect.v1`.
+    """
     from .lexical_aspect.component import LexicalAspect
 
     return LexicalAspect(nlp.vocab, model, name)

@@ -37,7 +37,15 @@ class _Mark(NamedTuple):
 
 
 def render(doc: Doc, *, title: str = "Timeline") -> Page:
-    """The page needs no network, and shows the Doc's text as text."""
+    """Draw a Doc as one HTML page: the marked text, with its timeline beside it.
+
+    Args:
+        doc: A processed Doc. Its text is escaped, so markup in it is shown and not run.
+        title: The page's title.
+
+    Returns:
+        The HTML, as a string that a notebook shows inline. It loads no outside resources.
+    """
     timeline = Timeline(doc).including()
     rows = list(timeline)
     bridges = doc._.bridges

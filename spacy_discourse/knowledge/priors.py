@@ -43,6 +43,14 @@ class OrderPriors:
         return len(self._counts)
 
     def add(self, lemma_a: str, lemma_b: str, relation: str, count: int = 1) -> None:
+        """Count a relation, read as "lemma_a relation lemma_b".
+
+        Args:
+            lemma_a: The first event's lemma.
+            lemma_b: The second event's lemma.
+            relation: "before", "after", "includes", "included", "equal" or "undef".
+            count: How many times it was seen.
+        """
         a, b, column = entry_key(lemma_a), entry_key(lemma_b), RELATIONS.index(relation)
         if b < a:
             a, b, column = b, a, _INVERSES[column]
@@ -50,7 +58,11 @@ class OrderPriors:
             self._counts.setdefault((a, b), [0] * len(RELATIONS))[column] += count
 
     def add_links(self, doc: Doc) -> None:
-        """Count the links between a processed Doc's events."""
+        """Count the links between a Doc's events.
+
+        Args:
+            doc: A processed Doc.
+        """
         events = {store.offsets(span) for span in store.spans_of(doc, store.EVENTS)}
         for link in doc._.tlinks:
             ends = link.source, link.target
@@ -61,16 +73,27 @@ class OrderPriors:
                     self.add(a, b, _OF_LABEL.get(link.relation, "undef"))
 
     def pairs(self) -> Iterator[tuple[str, str]]:
+        """Each pair of lemmas that has a count, in alphabetical order."""
         return iter(sorted(self._counts))
 
     def probabilities(self, lemma_a: str, lemma_b: str) -> dict[str, float]:
-        """Each relation's share of the pair's count; zeros for a pair that was never seen."""
+        """Each relation's share of the pair's count; zeros for a pair that was never seen.
+
+        Args:
+            lemma_a: The first event's lemma.
+            lemma_b: The second event's lemma.
+        """
         counts = self._directed(lemma_a, lemma_b)
         total = sum(counts) or 1
         return {relation: n / total for relation, n in zip(RELATIONS, counts, strict=True)}
 
     def features(self, lemma_a: str, lemma_b: str) -> list[float]:
-        """P(a before b), P(a after b) and log(1 + count); zeros for a pair that was never seen."""
+        """P(a before b), P(a after b) and log(1 + count); zeros for a pair that was never seen.
+
+        Args:
+            lemma_a: The first event's lemma.
+            lemma_b: The second event's lemma.
+        """
         counts = self._directed(lemma_a, lemma_b)
         total = sum(counts)
         return [counts[0] / (total or 1), counts[1] / (total or 1), math.log1p(total)]
@@ -96,21 +119,45 @@ class OrderPriors:
 
     @classmethod
     def from_file(cls, path: Path | str) -> "OrderPriors":
-        """The frames of a verb, such as sew.01 and sew.02, are pooled under its lemma."""
+        """Read counts in TemProb's format.
+
+        The frames of a verb, such as sew.01 and sew.02, are pooled under its lemma.
+
+        Args:
+            path: The file, such as `order-graph` writes.
+
+        Raises:
+            FormatError: A line is malformed, or the file holds no counts.
+        """
         priors = cls._from_rows(parse_lines(path, _parse))
         if not priors:
             raise FormatError(path, None, "the file holds no counts")
         return priors
 
     def to_file(self, path: Path | str) -> None:
+        """Write the counts in TemProb's format.
+
+        Args:
+            path: The file, which is replaced if it exists.
+        """
         with open(path, "w", encoding="utf-8") as file:
             file.writelines("\t".join(map(str, row)) + "\n" for row in self._rows())
 
     def to_bytes(self) -> bytes:
+        """The counts as msgpack, to save with a model."""
         return srsly.msgpack_dumps({"version": FORMAT_VERSION, "rows": list(self._rows())})
 
     @classmethod
     def from_bytes(cls, data: bytes, name: Path | str = "order priors") -> "OrderPriors":
+        """Read what `to_bytes` gave.
+
+        Args:
+            data: The bytes.
+            name: What to call them in an error.
+
+        Raises:
+            FormatError: They are not order priors, or come from a newer release.
+        """
         try:
             stored: dict = srsly.msgpack_loads(data)  # type: ignore[assignment]
             if stored["version"] <= FORMAT_VERSION:

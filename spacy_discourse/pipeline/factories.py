@@ -49,6 +49,12 @@ def _domain_times(clinical: bool) -> Any:
 
 @Language.factory("discourse_paragraphs", assigns=["token.is_sent_start"])
 def make_paragraphs(nlp: Language, name: str) -> Callable:
+    """Starts a sentence after a blank line, at a list item, and between the lines of a log.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+    """
     from .paragraphs import mark_paragraphs
 
     return mark_paragraphs
@@ -56,6 +62,13 @@ def make_paragraphs(nlp: Language, name: str) -> Callable:
 
 @Language.factory("discourse_tok2vec", assigns=["doc.tensor"])
 def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
+    """spaCy's tok2vec, shown the text without line breaks, curly quotes or runs of capitals.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: One of spaCy's tok2vec architectures.
+    """
     from .parser import PlainTok2Vec
 
     return PlainTok2Vec(nlp.vocab, model, name)
@@ -67,6 +80,13 @@ def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5, "sents_f": 0.0},
 )
 def make_parser(nlp: Language, name: str, model: Model) -> Callable:
+    """spaCy's parser, shown the text without line breaks, curly quotes or runs of capitals.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: One of spaCy's parser architectures.
+    """
     from .parser import PlainParser
 
     return PlainParser(nlp.vocab, model, name)
@@ -131,6 +151,19 @@ def make_event_tagger(
     clinical_times: bool,
     loss_weights: dict[str, float],
 ) -> Callable:
+    """Finds events and time expressions, and sets each event's attributes.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The classifier, `spacy-discourse.EventTagger.v1`.
+        threshold: The least probability of an event.
+        actual_threshold: The least probability for an event to be `actual`.
+        keep_spans: Keep the spans that are on the Doc, and add the others found.
+        time_grammar: Let the grammar of dates add time expressions and correct their boundaries.
+        clinical_times: Add the clinical forms to that grammar.
+        loss_weights: What each output counts for in training.
+    """
     from .event_tagger.component import EventTagger
 
     return EventTagger(
@@ -155,6 +188,16 @@ def make_event_tagger(
 def make_timex_normalizer(
     nlp: Language, name: str, day_first: bool, narrative: bool | None, clinical: bool
 ) -> Callable:
+    """Gives each time expression its TIMEX3 value, in `span._.timex`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        day_first: Read 04/05/2021 as 4 May, unless the text shows the opposite order.
+        narrative: Whether names such as "Friday" count from the last date in the text, and not from
+            the document creation time. None decides from the text.
+        clinical: Also read clinical times, such as "POD#3".
+    """
     from .timex_normalizer.component import TimexNormalizer
 
     return TimexNormalizer(
@@ -169,6 +212,14 @@ def make_timex_normalizer(
     default_config={"senses": "word"},
 )
 def make_kg_attributer(nlp: Language, name: str, senses: str) -> Callable:
+    """Looks words up in tables of knowledge graph vectors, and sets `kg_vector`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        senses: "word" takes a word's own vector, "average" the mean of its senses, and "lesk" the
+            sense whose definition best fits the context.
+    """
     from .kg_attributer.component import KGAttributer
 
     return KGAttributer(name, senses=senses)
@@ -219,6 +270,28 @@ def make_temporal_linker(
     oversample: bool,
     scheme_weights: dict[str, float],
 ) -> Callable:
+    """Links events and times by temporal relations, in `doc._.tlinks`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The classifier of pairs, such as `spacy-discourse.TemporalLinker.v1`.
+        candidates: Gives the pairs of spans to score in a Doc.
+        scheme: The set of relations, such as "interval" or "thyme".
+        threshold: The least probability of a link.
+        distant_time_threshold: The same for an event and a time in different sentences.
+        direct_dates: Link a calendar date only to the events that it dates.
+        consistent: Decode with the ILP. Without it, the links may contradict each other.
+        symmetry_weight: Of the loss that asks a pair and its reverse to get inverse relations.
+        transitivity_weight: Of the loss that asks the three links of a triangle to agree.
+        graph_vectors: Read `kg_vector`.
+        lexical_aspect: Read each event's form and lexical aspect.
+        relations: The relations to learn, or None for all. The others count as no link.
+        learn_none: Learn that a candidate pair with no THYME link has none.
+        real_pairs_only: Leave out pairs of a real event and one that is not real.
+        oversample: Weight each relation as if it were as frequent as the commonest.
+        scheme_weights: What a gold link of each scheme counts for. Any other counts for 1.
+    """
     from .temporal_linker.component import TemporalLinker
     from .temporal_linker.targets import TrainingOptions
 
@@ -255,6 +328,16 @@ def make_temporal_linker(
 def make_mention_detector(
     nlp: Language, name: str, model: Model, threshold: float, max_length: int, keep_spans: bool
 ) -> Callable:
+    """Finds noun phrases, nested ones included, and sets `doc.spans["mentions"]`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The scorer of spans, `spacy-discourse.MentionDetector.v1`.
+        threshold: The least probability of a mention.
+        max_length: The most words in a mention.
+        keep_spans: Keep the spans that are on the Doc, and add the others found.
+    """
     from .mention_detector import MentionDetector
 
     return MentionDetector(
@@ -286,6 +369,18 @@ def make_bridging_resolver(
     graph_vectors: bool,
     loss_weights: dict[str, float],
 ) -> Callable:
+    """Finds bridging anaphors and their antecedents, and sets `doc._.bridges`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: The ranker, `spacy-discourse.BridgingResolver.v1`.
+        threshold: The least probability that a mention is an anaphor.
+        max_candidates: How many earlier mentions to rank, besides the text's first eight.
+        given_anaphors: Resolve exactly the spans in `doc.spans["anaphors"]`.
+        graph_vectors: Read `kg_vector`.
+        loss_weights: What each output counts for in training.
+    """
     from .bridging_resolver.component import BridgingResolver
 
     return BridgingResolver(
@@ -302,6 +397,12 @@ def make_bridging_resolver(
 
 @Language.factory("discourse_cleaner")
 def make_cleaner(nlp: Language, name: str) -> Callable:
+    """Drops `doc._.trf_data` and `doc.tensor`, so that a finished Doc is small.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+    """
     from .cleaner import clean
 
     return clean

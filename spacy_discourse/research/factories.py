@@ -24,6 +24,16 @@ _HEADS = ["9:7", "6:5", "8:10", "12:11", "6:4", "11:7"]
 def make_svm_resolver(
     nlp: Language, name: str, vectors: str, graph_vectors: bool, backbone: str, precision: str
 ) -> Callable:
+    """Resolves given anaphors with a ranking SVM (Pandit 2021, section 6.4).
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        vectors: "contextual" for the backbone's, "static" for the pipeline's, or "none".
+        graph_vectors: Add `span._.kg_vector`.
+        backbone: A pretrained transformer: a name on the hub, or a folder.
+        precision: How to run it: "int8" or "fp32".
+    """
     from .resolvers.pretrained import Pretrained
     from .resolvers.svm_resolver import SVMResolver
 
@@ -59,6 +69,20 @@ def make_cloze_resolver(
     masks: int,
     max_pieces: int,
 ) -> Callable:
+    """Resolves given anaphors by filling "the roof of [MASK]" (Pandit 2021, chapter 5).
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        backbone: A masked language model: a name on the hub, or a folder.
+        precision: How to run it: "int8" or "fp32".
+        window: How many earlier sentences give candidates, or None for all.
+        context: What the model reads: the "anaphor", its "sentence" or its "window".
+        connective: What goes between the anaphor's head and the gap.
+        shuffle_seed: If given, the context's words are shuffled.
+        masks: The most masks that a head word of several pieces fills.
+        max_pieces: The most word pieces of context.
+    """
     from .resolvers.cloze_resolver import ClozeResolver
     from .resolvers.pretrained import Pretrained
 
@@ -84,6 +108,16 @@ def make_cloze_resolver(
 def make_attention_resolver(
     nlp: Language, name: str, backbone: str, heads: list[str], window: int, max_pieces: int
 ) -> Callable:
+    """Resolves given anaphors by a transformer's attention (Pandit 2021, chapter 5).
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        backbone: A pretrained transformer: a name on the hub, or a folder.
+        heads: The attention heads whose signals are added, as "layer:head", counted from 1.
+        window: How many earlier sentences give candidates and context.
+        max_pieces: The most word pieces of context.
+    """
     from .resolvers.attention_resolver import AttentionResolver
     from .resolvers.pretrained import Pretrained
 

@@ -16,14 +16,27 @@ Source = Doc | Rows
 
 
 class MergedTimeline(Rows):
+    """The rows of several documents, with the questions that take dates."""
+
     def __init__(self, rows: list[Row], sorted_by: list[datetime]) -> None:
         self._rows, self._sorted_by = rows, sorted_by
 
 
 def merge_timelines(sources: Iterable[Source] | Mapping[Any, Source]) -> MergedTimeline:
-    """Each row's `source` is its key in the mapping, or else its Doc's position.
+    """Make one timeline of several documents.
 
-    Every document keeps its own order. Those without a single date come last.
+    Every document keeps its own order, and only dates order one against another. Those without a
+    single date come last. Events are not matched across documents.
+
+    Args:
+        sources: Docs or timelines, in a list or in a dict by name. Each row's `source` is its
+            document's key, or else its position.
+
+    Returns:
+        A sequence of rows, with `before`, `after`, `during`, `between` and `to_records`.
+
+    Raises:
+        DiscourseError: An item is neither a Doc nor a timeline.
     """
     runs = []
     for name, source in sources.items() if isinstance(sources, Mapping) else enumerate(sources):

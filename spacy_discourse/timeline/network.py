@@ -23,12 +23,19 @@ from .orientation import oriented
 
 @dataclass(frozen=True)
 class Step:
-    """One reason for an order, read as "source relation target". None is the time of writing."""
+    """One reason in `Timeline.explain`, read as "source relation target".
+
+    Attributes:
+        source: An event or a time, or None for the document creation time.
+        relation: How it stands to the target.
+        target: An event or a time, or None for the document creation time.
+        basis: What says so: "link", "pin", "doc_time" or "calendar".
+        score: The link's score, or 1 where no link is the basis.
+    """
 
     source: Span | None
     relation: str
     target: Span | None
-    # "link", "pin", "doc_time" or "calendar".
     basis: str
     score: float = 1.0
 

@@ -23,15 +23,27 @@ _NAMES["DT"] = "daytime"
 
 @dataclass(frozen=True)
 class Row:
-    """One thing that happened. It lies between `earliest` and `latest`; None is no limit."""
+    """One thing that happened: an entry of a timeline.
+
+    Attributes:
+        clause: The event with its subject and object, in the text's own words.
+        when: Its dates in words, for people. It is empty if nothing dates the event.
+        earliest: It starts no earlier than this. None is no limit.
+        latest: It ends no later than this. None is no limit.
+        status: "actual", "planned", "negated", "hypothetical", "hedged" or "third-party".
+        tie_break: True if nothing says that it starts after the row above it.
+        event: The first mention of the event.
+        mentions: Every mention of the event.
+        subject: The clause's subject, if it has one.
+        object: The clause's object, if it has one.
+        source: Its document, in a merged timeline.
+    """
 
     clause: str
-    # The dates in words.
     when: str
     earliest: datetime | None = field(repr=False)
     latest: datetime | None = field(repr=False)
     status: str
-    # The text does not say that this starts after the row above it.
     tie_break: bool
     event: Span = field(repr=False)
     mentions: tuple[Span, ...] = field(repr=False)
@@ -68,7 +80,16 @@ class Rows(Sequence[Row]):
         return f"<{type(self).__name__} of {len(self)} rows>"
 
     def between(self, start: When | None, end: When | None, *, possibly: bool = False) -> list[Row]:
-        """The rows that lie within two dates, both included; or `possibly`, that may touch them."""
+        """The rows that lie within two dates, both included.
+
+        Args:
+            start: A date, a datetime, or a value such as "2024-03". None is no limit.
+            end: The same, for the last date.
+            possibly: Give every row that may touch the period, and not only those surely inside it.
+
+        Raises:
+            DiscourseError: An argument is not a date, or the start is after the end.
+        """
         first = datetime.min if start is None else _period(start).start
         last = datetime.max if end is None else _period(end).end
         if first >= last:
@@ -85,18 +106,38 @@ class Rows(Sequence[Row]):
         ]
 
     def before(self, when: When) -> list[Row]:
+        """The rows that surely end before a date.
+
+        Args:
+            when: A date, a datetime, or a value such as "2024-03".
+        """
         start = _period(when).start
         return [row for row in self if row.latest and row.latest < start]
 
     def after(self, when: When) -> list[Row]:
+        """The rows that surely start after a date.
+
+        Args:
+            when: A date, a datetime, or a value such as "2024-03".
+        """
         end = _period(when).end
         return [row for row in self if row.earliest and row.earliest >= end]
 
     def during(self, when: When) -> list[Row]:
+        """The rows that surely lie within a date.
+
+        Args:
+            when: A date, a datetime, or a value such as "2024-03".
+        """
         return self.between(when, when)
 
     def to_records(self) -> list[dict[str, Any]]:
-        """Plain values, ready for JSON or a DataFrame."""
+        """The rows as plain values, ready for JSON or a DataFrame.
+
+        Returns:
+            A dict for each row, with the row's fields and its event's `start_char` and `end_char`.
+            Spans are given as text, dates as ISO strings, and `mentions` as a count.
+        """
         return [
             {
                 "source": row.source,

@@ -26,7 +26,14 @@ Node = Span | Token | Row
 
 
 class Timeline(Rows):
-    """The actual events in order. After changing the Doc, read its timeline again."""
+    """A Doc's actual events, as a sequence of `Row`s in the order in which they start.
+
+    Get it from `doc._.timeline`, and read that again after changing the Doc. Its answers hold in
+    every arrangement that the links and dates allow.
+
+    Args:
+        doc: A processed Doc.
+    """
 
     def __init__(self, doc: Doc) -> None:
         self._doc = doc
@@ -34,7 +41,15 @@ class Timeline(Rows):
         self._statuses = {ACTUAL}
 
     def including(self, *statuses: str) -> Self:
-        """With the events of these statuses too; with every event if none is named."""
+        """A new timeline that also has the events of these statuses.
+
+        Args:
+            *statuses: Any of "planned", "negated", "hypothetical", "hedged" and "third-party". With
+                none, it has every event.
+
+        Raises:
+            DiscourseError: A status is unknown.
+        """
         for status in statuses:
             if status not in (ACTUAL, *OTHER_STATUSES):
                 raise DiscourseError(f"{status!r} is not one of {', '.join(OTHER_STATUSES)}.")
@@ -45,20 +60,58 @@ class Timeline(Rows):
         return wider
 
     def relation(self, a: Node, b: Node) -> str | None:
-        """How a stands to b in every timeline that the text allows, or None."""
+        """How one event or time stands to another.
+
+        Args:
+            a: An event or a time, as a Span, a Token or a Row.
+            b: Another.
+
+        Returns:
+            BEFORE, AFTER, INCLUDES, IS_INCLUDED or SIMULTANEOUS, or None if the text leaves it
+            open.
+
+        Raises:
+            DiscourseError: An argument is no event or time of this Doc.
+        """
         return self._network.inference.relation(self._node(a), self._node(b))
 
     def explain(self, a: Node, b: Node) -> list[Step]:
-        """A short chain from a to b that gives `relation(a, b)`; empty where that is None."""
+        """Why `relation(a, b)` holds.
+
+        Args:
+            a: An event or a time, as a Span, a Token or a Row.
+            b: Another.
+
+        Returns:
+            A short chain of steps from a to b. It is empty where the relation is None.
+
+        Raises:
+            DiscourseError: An argument is no event or time of this Doc.
+        """
         return self._network.explain(self._node(a), self._node(b))
 
     def before(self, when: Node | When) -> list[Row]:
+        """The rows that surely end before an event, a time or a date.
+
+        Args:
+            when: A Span, a Token or a Row; or a date, a datetime or a value such as "2024-03".
+        """
         return self._related(when, ("BEFORE",), super().before)
 
     def after(self, when: Node | When) -> list[Row]:
+        """The rows that surely start after an event, a time or a date.
+
+        Args:
+            when: A Span, a Token or a Row; or a date, a datetime or a value such as "2024-03".
+        """
         return self._related(when, ("AFTER",), super().after)
 
     def during(self, when: Node | When) -> list[Row]:
+        """The rows that surely lie within an event, a time or a date.
+
+        Args:
+            when: A Span, a Token or a Row; or a date, a datetime or a value such as "2024-03".
+        """
         return self._related(when, ("IS_INCLUDED", "SIMULTANEOUS"), super().during)
 
     def containers(self) -> dict[Span, list[Row]]:
@@ -78,7 +131,12 @@ class Timeline(Rows):
         return [link for pair, link in links.items() if pair in kept]
 
     def to_networkx(self) -> networkx.DiGraph:
-        """Every event and time, joined by the minimal links. Edges point forwards or inwards."""
+        """Every event and time as a node, joined by the minimal links.
+
+        Returns:
+            A graph whose edges point forwards in time, or from a container to what it contains.
+            Each has a `relation` and a `score`.
+        """
         network, graph = self._network, networkx.DiGraph()
         for node, span in enumerate(network.spans):
             start, end = self._extent([node])

@@ -36,6 +36,8 @@ Prediction = list[tuple[Span, dict[str, str]]]
 
 
 class LexicalAspect(TrainablePipe):
+    """Classifies verbs by a trained model, and nouns and adjectives through an associated verb."""
+
     def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
         self.vocab = vocab
         self.model = model

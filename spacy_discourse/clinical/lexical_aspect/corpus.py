@@ -33,11 +33,30 @@ def aspect_examples(nlp: Language, folder: Path | str | None, split: str) -> Ite
 def build_aspect_corpus_v1(
     path: Path | None, split: str
 ) -> Callable[[Language], Iterator[Example]]:
+    """A reader of sentences whose verbs are labelled for lexical aspect.
+
+    Args:
+        path: The folder of the duration, telicity and caption files.
+        split: "train", "val" or "test".
+    """
     return lambda nlp: aspect_examples(nlp, path, split)
 
 
 def aspect_table(nlp: Language, folder: Path | str, split: str = "test") -> str:
-    """Markdown: each feature's accuracy, beside always giving its commonest label in training."""
+    """Score a pipeline's lexical aspect component.
+
+    Args:
+        nlp: A pipeline that has the component.
+        folder: The folder of the duration, telicity and caption files.
+        split: "train", "val" or "test".
+
+    Returns:
+        A Markdown table of each feature's accuracy, beside that of always giving its commonest
+        label in training.
+
+    Raises:
+        MissingComponentError: The pipeline lacks the component.
+    """
     component = next((x for _, x in nlp.components if isinstance(x, LexicalAspect)), None)
     if component is None:
         raise MissingComponentError("This pipeline has no lexical_aspect component to score.")

@@ -11,7 +11,15 @@ from thinc.types import Floats2d
 
 
 def build_lexical_aspect_v1(rows: int = 24576) -> Model[list[list[str]], Floats2d]:
-    """From each verb's cues to the logits of stative, telic and punctual: (verbs, 3)."""
+    """Three logistic regressions over one table of hashed features.
+
+    Args:
+        rows: The size of the table.
+
+    Returns:
+        A model from each verb's features to the logits of stative, telic and punctual, of shape
+        (verbs, 3).
+    """
     hashing: Model = Model("hash_cues", _hash_cues, attrs={"dropout_rate": 0.0})
     return chain(hashing, SparseLinear_v2(nO=3, length=rows))
 

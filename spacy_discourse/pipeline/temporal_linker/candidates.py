@@ -46,9 +46,15 @@ class _NearbyPairs:
 def build_nearby_pairs_v1(
     event_sentences: int = 2, time_sentences: int = 1, neighbours: int = 30
 ) -> Candidates:
-    """Each event with the time of writing, and with the events and times so many sentences away.
+    """Pairs each event with the time of writing, and with the events and times near it.
 
-    No span is paired with more than the next `neighbours`, which bounds the work on
-    unpunctuated text.
+    Args:
+        event_sentences: How many sentences apart two events may be.
+        time_sentences: How many sentences apart an event and a time may be.
+        neighbours: A span is paired with at most this many of those after it, which bounds the work
+            on unpunctuated text.
+
+    Returns:
+        A function from a Doc to pairs of Spans. None in the second place is the time of writing.
     """
     return _NearbyPairs(event_sentences, time_sentences, neighbours)

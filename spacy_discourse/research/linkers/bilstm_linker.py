@@ -110,7 +110,20 @@ def build_bilstm_linker_v1(
     graph_interacts: bool = True,
     priors: str | None = None,
 ) -> Head:
-    """`priors` is an event-order graph. It is read once, and saved with the weights."""
+    """A BiLSTM over each sentence's vectors and parts of speech (Pandit 2021, section 6.5).
+
+    Args:
+        tok2vec: Gives (tokens, width) for each Doc.
+        width: The size of the LSTM's state, in each direction.
+        hidden_width: The size of the hidden layer over a pair.
+        graph_interacts: Whether graph vectors enter the pair's product and difference, or are only
+            concatenated.
+        priors: A file of event-order counts, in TemProb's format. It is read once, and saved with
+            the weights.
+
+    Returns:
+        A model for the temporal linker, which gives logits of shape (pairs, labels).
+    """
     return _build(
         "bilstm_linker",
         tok2vec,
@@ -124,7 +137,20 @@ def build_bilstm_linker_v1(
 def build_frozen_knowledge_linker_v1(
     tok2vec: Tok2Vec, conceptnet: str, event_order: str, width: int = 48, hidden_width: int = 128
 ) -> Head:
-    """Initializing it trains an MLP on each graph. Both stay frozen, and are saved with it."""
+    """The BiLSTM linker, with two MLPs that read the pair's lemmas.
+
+    Initializing it trains an MLP on each graph. Both stay frozen, and are saved with it.
+
+    Args:
+        tok2vec: Gives (tokens, width) for each Doc.
+        conceptnet: A file of ConceptNet's triples.
+        event_order: A file of event-order counts, in TemProb's format.
+        width: The size of the LSTM's state, in each direction.
+        hidden_width: The size of the hidden layer over a pair.
+
+    Returns:
+        A model for the temporal linker, which gives logits of shape (pairs, labels).
+    """
     return _build(
         "frozen_knowledge_linker",
         tok2vec,

@@ -136,5 +136,14 @@ def add_paths(doc: Doc, inputs: Arrays) -> Arrays:
 
 
 def build_tree_lstm_linker_v1(tok2vec: Tok2Vec, width: int = 100) -> Head:
+    """An LSTM over the sentence, under a tree LSTM over each pair's dependency path.
+
+    Args:
+        tok2vec: Gives (tokens, width) for each Doc.
+        width: The size of the LSTMs' states.
+
+    Returns:
+        A model for the temporal linker, which gives logits of shape (pairs, labels).
+    """
     module = partial(TreeLSTMLinkerV1, width=width)
     return make_head("temporal_linker", tok2vec, module, add_paths)

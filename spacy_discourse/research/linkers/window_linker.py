@@ -107,7 +107,19 @@ def _ngrams(word: str) -> tuple[int, ...]:
 def build_head_word_linker_v1(
     tok2vec: Tok2Vec, interaction: str = "concatenation", filters: int = 16
 ) -> Head:
-    """By default, a logistic regression over the two head words' vectors."""
+    """By default, a logistic regression over the two head words' vectors.
+
+    Args:
+        tok2vec: Gives (tokens, width) for each Doc.
+        interaction: How the two events' vectors meet: "concatenation", "mlp", "cnn" or "deep_cnn".
+        filters: How many filters each convolution has.
+
+    Returns:
+        A model for the temporal linker, which gives logits of shape (pairs, labels).
+
+    Raises:
+        DiscourseError: The interaction is unknown.
+    """
     check_interaction(interaction)
     module = partial(HeadWordLinkerV1, interaction=interaction, filters=filters)
     return make_head("head_word_linker", tok2vec, module)
@@ -121,7 +133,22 @@ def build_window_linker_v1(
     interaction: str = "deep_cnn",
     filters: int = 16,
 ) -> Head:
-    """An RNN over `window` words either side of the head. An `ngram_width` of 0 drops n-grams."""
+    """An RNN over the words around each event's head (Pandit 2021, chapter 4).
+
+    Args:
+        tok2vec: Gives (tokens, width) for each Doc.
+        window: How many words to read on either side of the head.
+        width: The size of the RNN's state.
+        ngram_width: The size of the vector of the head's character n-grams; 0 for none.
+        interaction: How the two events' vectors meet: "concatenation", "mlp", "cnn" or "deep_cnn".
+        filters: How many filters each convolution has.
+
+    Returns:
+        A model for the temporal linker, which gives logits of shape (pairs, labels).
+
+    Raises:
+        DiscourseError: A size is out of range, or the interaction is unknown.
+    """
     check_interaction(interaction)
     if min(window, ngram_width) < 0 or min(width, filters) < 1:
         raise DiscourseError(

@@ -12,7 +12,11 @@ from ...models.head import Tok2Vec
 
 
 def build_word_vectors_v1() -> Tok2Vec:
-    """Each word's vector, or else that of its lower case, or else zeros. They do not learn."""
+    """Each word's vector, or else that of its lower case, or else zeros. They do not learn.
+
+    Returns:
+        A `tok2vec` layer, which gives (tokens, width) for each Doc.
+    """
     return Model("word_vectors", _forward)
 
 

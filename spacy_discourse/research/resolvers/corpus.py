@@ -31,4 +31,10 @@ def anaphor_spans(doc: Doc, record: Record) -> list[Span]:
 def build_anaphor_corpus_v1(
     path: Path | None, step: int = 1
 ) -> Callable[[Language], Iterator[Example]]:
+    """A reader that gives each Doc its gold mentions and anaphors.
+
+    Args:
+        path: A JSONL file, or a folder of them.
+        step: Read only every so-manyth document that has bridges.
+    """
     return lambda nlp: read_anaphor_examples(nlp, path, step)
