@@ -146,7 +146,7 @@ def test_the_commands_and_options_in_the_examples_exist():
                 command = command.commands[words.pop(0)]
             known = {name for x in command.params for name in (*x.opts, *x.secondary_opts)}
             # An option with a dot overrides a config.
-            assert {x for x in words if re.fullmatch(r"--?[a-z-]+", x)} <= known, line
+            assert {x for x in words if re.fullmatch(r"--?[a-z-]+", x)} <= {*known, "--help"}, line
 
 
 def test_every_command_is_listed():
@@ -179,7 +179,9 @@ def test_every_public_name_is_in_the_reference_with_its_arguments():
     listed = [resolve_name(path) for path in re.findall(r"^::: (\S+)$", reference, re.MULTILINE)]
     groups = ["factories", "architectures", "misc", "callbacks", "readers"]
     public = [resolve_name(path) for _, path in registered(*(f"spacy_{x}" for x in groups))]
-    public += [getattr(x, name) for x in (spacy_discourse, formats, commonsense) for name in x.__all__]
+    public += [
+        getattr(x, name) for x in (spacy_discourse, formats, commonsense) for name in x.__all__
+    ]
     assert [x for x in public if x not in listed] == []
     for function in (x for x in listed if not isinstance(x, type)):
         missing = [x for x in signature(function).parameters if f" {x}: " not in function.__doc__]
