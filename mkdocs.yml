@@ -38,6 +38,7 @@ plugins:
         python:
           paths: [.]
           options:
+            docstring_section_style: list
             filters: ["!^_"]
             heading_level: 3
             members_order: source
@@ -83,8 +84,8 @@ nav:
       - api.md
       - Python API:
           - reference/index.md
-          - reference/formats.md
-          - reference/commonsense.md
+          - Corpus formats: reference/formats.md
+          - Commonsense: reference/commonsense.md
           - reference/research.md
           - reference/registered.md
       - cli.md

@@ -2,6 +2,7 @@
 
 A page's Python and shell blocks run in order, in one namespace and one empty folder. A text block
 right after one is its output. `UPDATE_DOCS=1 pytest tests/test_docs.py` rewrites those blocks.
+In one, "..." stands for a part that differs between CPUs, and is kept while the rest still fits.
 
 A comment on the line before a block changes what is done with it:
 
@@ -11,6 +12,7 @@ A comment on the line before a block changes what is done with it:
 """
 
 import configparser
+import doctest
 import os
 import re
 import shlex
@@ -70,6 +72,11 @@ def blocks(page):
     return [Block(match) for match in BLOCK.finditer(page.read_text(encoding="utf-8"))]
 
 
+def is_abridged(shown, printed):
+    options = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    return "..." in (shown or "") and doctest.OutputChecker().check_output(shown, printed, options)
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
@@ -122,7 +129,8 @@ def test_the_examples_print_what_the_page_shows(page, run):
             Path(block.detail).parent.mkdir(parents=True, exist_ok=True)
             Path(block.detail).write_text(block.code, encoding="utf-8")
         elif block.is_run:
-            printed = "".join(f"{line.rstrip()}\n" for line in run(block).splitlines())
+            printed = "".join(f"{line.rstrip()}\n" for line in run(block).rstrip().splitlines())
+            printed = block.shown if is_abridged(block.shown, printed) else printed
             is_shown = printed and block.mark != "output not shown"
             pieces.append(text[end : block.match.end("code")] + "```\n")
             pieces.append(f"\n```text\n{printed}```\n" if is_shown else "")
