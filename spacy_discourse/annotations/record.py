@@ -65,6 +65,34 @@ class DateRecord(Extent):
     value: str
 
 
+class WhenRecord(_Strict):
+    """The stretch in which a moment lies: from `start` to `end`, both included, to the second.
+
+    An end that is None is open, so "by 1990" has no `start`. Only predictions have the rest.
+    """
+
+    start: str | None = None
+    end: str | None = None
+    value: str | None = None
+    basis: str | None = None
+    score: float | None = None
+    evidence: list[Extent] | None = None
+
+
+class EventDateRecord(Extent):
+    """When the event at these characters happened. With no field set, it has no date."""
+
+    # For what lasts, the same as `began`.
+    date: WhenRecord | None = None
+    began: WhenRecord | None = None
+    ended: WhenRecord | None = None
+    # For corpora that give no values: the time expression that it is placed by, and how.
+    time: Extent | Literal["dct"] | None = None
+    relation: Literal["within", "overlap", "before", "after", "begins", "ends"] | None = None
+    # Whether a short chronology would list it.
+    key: bool | None = None
+
+
 class MentionRecord(SpanRecord):
     entity: str | None = None
     label: str | None = None
@@ -122,6 +150,7 @@ class Record(_Strict):
         events: Events with their attributes.
         timexes: Time expressions with their values.
         dates: Some of the text's dates, to score values against. They teach nothing.
+        event_dates: When events happened. An event that is not listed was not judged.
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
         bridges: Bridging links between the ids of mentions.
@@ -138,6 +167,7 @@ class Record(_Strict):
     events: list[EventRecord] | None = None
     timexes: list[TimexRecord] | None = None
     dates: list[DateRecord] | None = None
+    event_dates: list[EventDateRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
