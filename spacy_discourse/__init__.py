@@ -10,7 +10,7 @@ from spacy.tokens import Doc as _Doc
 
 from .annotations.layers import merge_docs, realign_spans
 from .annotations.layers import register_extensions as _register_extensions
-from .annotations.types import Bridge, DatePin, Event, Timex, TLink
+from .annotations.types import Bridge, DatePin, Event, EventDate, Timex, TLink
 from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError, PinError
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ __all__ = [
     "DatePin",
     "DiscourseError",
     "Event",
+    "EventDate",
     "FormatError",
     "MissingComponentError",
     "PinError",

@@ -1,11 +1,10 @@
 """`doc.spans["events"]` and `span._.event`."""
 
-from dataclasses import asdict
-
 from spacy.tokens import Doc, Span
 
 from . import store
 from .attributes import look_up, stored, update
+from .event_dates import DATES, get_dating, set_dating
 from .layer import Extension, SpanLayer
 from .record import EventRecord, Record
 from .types import Event
@@ -13,11 +12,16 @@ from .types import Event
 
 def get_event(span: Span) -> Event | None:
     found = look_up(span, store.EVENTS)
-    return None if found is None else Event(**found)
+    if found is None:
+        return None
+    dating = get_dating(span)
+    return Event(**found, **{name: getattr(dating, name) for name in DATES})
 
 
 def set_event(span: Span, event: Event) -> None:
-    update(span, store.EVENTS, asdict(event))
+    update(span, store.EVENTS, {name: x for name, x in vars(event).items() if name not in DATES})
+    dating = get_dating(span)
+    set_dating(span, dating._replace(**{name: getattr(event, name) for name in DATES}))
 
 
 def _export(doc: Doc, record: Record) -> list[EventRecord] | None:

@@ -124,8 +124,7 @@ class RowLayer(Layer):
     def _shifted(self, row: dict[str, Any], shift: int) -> dict[str, Any]:
         shifted = dict(row)
         for key in row.keys() & self.spans:
-            start, end, *rest = row[key]
-            shifted[key] = (start + shift, end + shift, *rest)
+            shifted[key] = shift_span(row[key], shift)
         for key in row.keys() & self.nested:
             shifted[key] = [self._shifted(other, shift) for other in row[key]]
         return shifted
@@ -134,6 +133,11 @@ class RowLayer(Layer):
 def agree(parts: Sequence[Part], name: str) -> bool:
     first, *others = (store.read(part.doc, name) or None for part in parts)
     return all(other == first for other in others)
+
+
+def shift_span(packed: Sequence[Any], shift: int) -> tuple[Any, ...]:
+    start, end, *rest = packed
+    return start + shift, end + shift, *rest
 
 
 def shift_keys(table: dict[str, Any], shift: int) -> dict[str, Any]:

@@ -6,7 +6,19 @@ from itertools import accumulate
 from spacy.tokens import Doc
 
 from ..errors import DiscourseError
-from . import anchors, bridges, dct, events, mentions, pins, store, timexes, tlinks, vectors
+from . import (
+    anchors,
+    bridges,
+    dct,
+    event_dates,
+    events,
+    mentions,
+    pins,
+    store,
+    timexes,
+    tlinks,
+    vectors,
+)
 from .layer import Part
 from .record import Record
 
@@ -16,6 +28,7 @@ LAYERS = (
     anchors.LAYER,
     events.LAYER,
     timexes.LAYER,
+    event_dates.LAYER,
     tlinks.SCHEME,
     tlinks.LAYER,
     pins.LAYER,

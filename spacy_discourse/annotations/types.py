@@ -11,6 +11,30 @@ TIMEX_TYPES = ("DATE", "TIME", "DURATION", "SET", "PREPOSTEXP", "QUANTIFIER")
 
 
 @dataclass(frozen=True)
+class EventDate:
+    """The best estimate of when an event happened, began or ended.
+
+    Attributes:
+        value: A TIMEX3 value, as precise as the text allows: `"2024-03"`, `"2024-03-24TNI"`.
+            For a range that no one value names, two values joined by a slash.
+        start: The first moment at which it may have happened.
+        end: The last.
+        score: How often dates with this score are right, from 0 to 1.
+        evidence: The time expression that it rests on, and then the one that this counts from.
+            Empty for the document creation time.
+        basis: `"stated"` in its own sentence; `"computed"` from another date, an event or an age;
+            `"inherited"` from another sentence or the document creation time; or `"pinned"`.
+    """
+
+    value: str
+    start: datetime
+    end: datetime
+    score: float = field(default=1.0, compare=False)
+    evidence: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    basis: str = "stated"
+
+
+@dataclass(frozen=True)
 class Event:
     """An event's attributes, from `span._.event`. None means unknown.
 
@@ -37,6 +61,9 @@ class Event:
     experiencer: str | None = None
     form: str | None = None
     lexical_aspect: str | None = None
+    date: EventDate | None = None
+    began: EventDate | None = None
+    ended: EventDate | None = None
 
 
 @dataclass(frozen=True)

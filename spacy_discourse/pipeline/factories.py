@@ -206,6 +206,19 @@ def make_timex_normalizer(
 
 
 @Language.factory(
+    "discourse_event_dater",
+    requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.timex"],
+    assigns=["span._.event", "span._.timex"],
+    default_config={"model": _head("EventDater.v1"), "threshold": 0.5},
+    default_score_weights={"dates_f": 1.0},
+)
+def make_event_dater(nlp: Language, name: str, model: Model, threshold: float) -> Callable:
+    from .event_dater.component import EventDater
+
+    return EventDater(nlp.vocab, model, name, threshold=threshold)
+
+
+@Language.factory(
     "discourse_kg_attributer",
     requires=_SYNTAX,
     assigns=["token._.kg_vector", "span._.kg_vector", "token._.kg_sense", "span._.kg_sense"],

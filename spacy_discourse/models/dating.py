@@ -1,0 +1,111 @@
+"""Scores which time each event takes its date from, and which one a relative time counts from."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .head import Features, Head, Tensors, Tok2Vec, make_head
+from .losses import IMPOSSIBLE, log_mass, pooled
+
+_QUERIES_AT_ONCE = 1_000
+_PAIR_ROWS = 1024
+
+
+class EventDaterV1(nn.Module):
+    """A recurrent layer follows the story's time over its events and times, in reading order."""
+
+    def __init__(self, *, input_width: int, outputs: dict[str, int], width: int) -> None:
+        super().__init__()
+        self.outputs = outputs
+        self.dropout = nn.Dropout()
+        self.project = nn.Linear(input_width, width)
+        self.project_context = nn.Linear(input_width, width // 4)
+        self.context = nn.Linear(3 * (width // 4), width)
+        self.features = Features(width)
+        self.norm = nn.LayerNorm(width)
+        self.story = nn.GRU(width, width // 2, bidirectional=True)
+        self.query = nn.Linear(width, 2 * width)
+        self.candidate = nn.Linear(width, 2 * width)
+        self.numbers = nn.Parameter(torch.zeros(_PAIR_ROWS, width))
+        self.paths = Features(width)
+        self.pair = nn.Linear(width, width)
+        self.output = nn.Linear(width, sum(outputs.values()))
+        self.no_candidate = nn.Linear(width, len(outputs))
+
+    def forward(
+        self,
+        vectors: Tensor,
+        *,
+        tokens: Tensor,
+        context: Tensor,
+        features: Tensor,
+        order: Tensor,
+        queries: Tensor,
+        candidates: Tensor,
+        pair_numbers: Tensor,
+        pair_paths: Tensor,
+    ) -> Tensors:
+        """Scores every candidate of every query.
+
+        Args:
+            vectors: (tokens, input_width).
+            tokens: (nodes, 3): each node's first, head and last token.
+            context: (nodes, 3): three tokens around each node.
+            features: (nodes, features), hashed.
+            order: (nodes,): the nodes in reading order.
+            queries: (queries,): the nodes that rank candidates.
+            candidates: (queries, candidates): nodes, or -1.
+            pair_numbers: (queries, candidates, features): rows of a table.
+            pair_paths: (queries, candidates, features), hashed.
+
+        Returns:
+            For each output, logits of shape (queries, 1 + candidates * its size). The first
+            column stands for no candidate.
+        """
+        around = self.project_context(self.dropout(vectors[context])).flatten(1)
+        nodes = self.project(self.dropout(vectors[tokens].mean(dim=1))) + self.context(around)
+        nodes = self.norm(nodes + self.features(features))
+        nodes = nodes + self.story(self.dropout(nodes[order]))[0][order.argsort()]
+        nodes = self.dropout(nodes)
+        asking, offered = self.query(nodes[queries]), self.candidate(nodes)
+        parts = (x.split(_QUERIES_AT_ONCE) for x in (asking, candidates, pair_numbers, pair_paths))
+        scores = torch.cat([self._score(offered, *part) for part in zip(*parts, strict=True)])
+        scores = scores.masked_fill(candidates[..., None] < 0, IMPOSSIBLE)
+        nothing = self.no_candidate(functional.gelu(nodes[queries]))
+        by_output = zip(self.outputs, scores.split(list(self.outputs.values()), -1), strict=True)
+        return {
+            name: torch.cat([nothing[:, [i]], own.flatten(1)], dim=1)
+            for i, (name, own) in enumerate(by_output)
+        }
+
+    def _score(
+        self, offered: Tensor, asking: Tensor, candidates: Tensor, numbers: Tensor, paths: Tensor
+    ) -> Tensor:
+        a, a_match = asking[:, None].chunk(2, dim=-1)
+        b, b_match = functional.embedding(candidates.clamp(min=0), offered).chunk(2, dim=-1)
+        known = functional.embedding_bag(numbers.flatten(0, 1), self.numbers, mode="sum")
+        known = 4 * known + self.paths(paths.flatten(0, 1))
+        hidden = functional.gelu(a + b + a_match * b_match + known.view_as(b))
+        return self.output(self.dropout(hidden + functional.gelu(self.pair(hidden))))
+
+
+def build_event_dater_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+    """The model of the `event_dater` component.
+
+    Args:
+        tok2vec: Gives the token vectors; usually a listener to the transformer.
+        width: Of the hidden layers. A multiple of 4.
+    """
+    return make_head("event_dater", tok2vec, partial(EventDaterV1, width=width))
+
+
+def dating_loss(logits: Tensors, targets: Tensors) -> Tensor:
+    """Each target marks the columns that give the right date. A row with none is unknown."""
+    total, count = logits["date"].new_zeros(()), 0
+    for name, right in targets.items():
+        known = right.any(dim=-1)
+        total = total - log_mass(logits[name][known].log_softmax(-1), right[known]).sum()
+        count = max(count, int(known.sum()))
+    return pooled(total, count)

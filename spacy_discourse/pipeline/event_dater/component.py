@@ -1,0 +1,71 @@
+"""Gives each event its date: it ranks the text's times, and arithmetic does the rest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from torch import Tensor
+
+from ...annotations import store
+from ...annotations.event_dates import set_datings
+from ...annotations.record import Record
+from ...annotations.timexes import fill_timex
+from ...errors import DiscourseError
+from ...models.dating import dating_loss
+from ...models.head import Arrays, Head, Tensors
+from ..head_pipe import HeadPipe
+from ..requirements import EVENTS, LEMMAS, PARTS_OF_SPEECH, TAGS, TREES
+from ..time_grammar import to_timex
+from .decoding import date_events, settle_relatives
+from .features import Layout, dater_inputs
+from .options import DIRECTIONS, RELATIONS
+from .targets import dating_targets, labelled_events
+from .times import find_times
+
+
+class EventDater(HeadPipe):
+    _features = (TAGS, PARTS_OF_SPEECH, LEMMAS, TREES)
+    _spans = (EVENTS,)
+
+    def __init__(self, vocab: Vocab, model: Head, name: str, *, threshold: float) -> None:
+        super().__init__(vocab, model, name)
+        if not 0 <= threshold <= 1:
+            raise DiscourseError(f"{name}.threshold is from 0 to 1, not {threshold}.")
+        self.threshold = threshold
+
+    def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
+        return {"outputs": {"date": len(RELATIONS), "end": 1, "anchor": len(DIRECTIONS)}}
+
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, Layout | None]:
+        events, times = store.spans_of(doc, store.EVENTS), find_times(doc)
+        if not any(time.date.period for time in times) or not (events or len(times) > 1):
+            return None, None
+        inputs, layout = dater_inputs(doc, events, times)
+        return (inputs if len(layout.candidates) else None), layout
+
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        events, labels = labelled_events(doc, gold)
+        times = find_times(doc)
+        if not events or not any(time.date.period for time in times):
+            return None
+        inputs, layout = dater_inputs(doc, events, times)
+        targets = dating_targets(layout, labels, gold)
+        return (inputs, targets) if any(mask.any() for mask in targets.values()) else None
+
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return dating_loss(logits, targets)
+
+    def _annotate(self, doc: Doc, state: Layout | None, logits: Tensors) -> None:
+        if state is None or not logits:
+            set_datings(doc, [])
+            return
+        probabilities = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
+        for time in settle_relatives(state, probabilities["anchor"]):
+            assert time.span is not None
+            fill_timex(time.span, to_timex(time.resolved), overrule=False)
+        datings = date_events(state, probabilities, self.threshold, self._curve("dates") or float)
+        set_datings(doc, zip(state.events, datings, strict=True))
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        return {}

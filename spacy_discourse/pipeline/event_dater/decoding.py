@@ -1,0 +1,147 @@
+"""From the model's probabilities to dates. Options that give the same date pool theirs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Span
+
+from ...annotations import attributes, store
+from ...annotations.event_dates import Bound, Dating
+from ...annotations.types import EventDate
+from ...timex.resolve import Resolved
+from ...timex.values import TICK
+from .features import Layout
+from .options import (
+    AFTER,
+    BEFORE,
+    BEGINS,
+    DIRECTIONS,
+    RELATIONS,
+    WITHIN,
+    anchored,
+    dates_by_relation,
+    stretch,
+)
+from .times import Kind, Time
+
+# Less likely options are not worth their arithmetic.
+_NEGLIGIBLE = 0.004
+# A relative time leaves the normalizer's value only for one that is likelier than not.
+_OVERRULING = 0.5
+
+
+class _Option(NamedTuple):
+    probability: float
+    time: Time
+    # The index of a relation, or of a direction.
+    way: int
+    date: Resolved | None = None
+
+
+def _options(row: numpy.ndarray, times: Sequence[Time], ways: int) -> Iterator[_Option]:
+    for column in numpy.flatnonzero(row[1:] > _NEGLIGIBLE).tolist():
+        yield _Option(float(row[1 + column]), times[column // ways], column % ways)
+
+
+def _likeliest(options: Sequence[_Option]) -> list[_Option]:
+    """The options that give the likeliest date, the likeliest of them first."""
+    by_date = defaultdict(list)
+    for option in options:
+        if (key := stretch(option.date)) is not None:
+            by_date[key].append(option)
+    best: list[_Option] = max(by_date.values(), key=_total, default=[])
+    return sorted(best, key=lambda option: -option.probability)
+
+
+def _total(options: Sequence[_Option]) -> float:
+    return min(sum(option.probability for option in options), 1.0)
+
+
+def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]:
+    """Give each relative time its likeliest value, in reading order. Returns those that change."""
+    changed = []
+    for row, time in enumerate(layout.relatives, start=len(layout.events)):
+        anchors = [layout.times[i] for i in layout.candidates[row].tolist()]
+        options = [
+            option._replace(date=anchored(time, option.time, DIRECTIONS[option.way]))
+            for option in _options(probabilities[row], anchors, len(DIRECTIONS))
+        ]
+        options.append(_Option(float(probabilities[row, 0]), time, 0, time.resolved))
+        best = _likeliest(options)
+        is_new = bool(best) and stretch(best[0].date) != stretch(time.resolved)
+        if is_new and (_total(best) > _OVERRULING or time.resolved.period is None):
+            time.resolved = best[0].date or time.resolved
+            changed += [time] if time.kind == Kind.DATE else []
+        agreeing = [x for x in options if stretch(x.date) == stretch(time.resolved)]
+        # An anchor that gives no value is no rival to one that does.
+        rivals = [x for x in options if x.time is time or stretch(x.date)]
+        time.certainty = _total(agreeing) / max(_total(rivals), _NEGLIGIBLE)
+        counted = [x for x in agreeing if x.time is not time]
+        if counted and (is_new or _is_counted(time)):
+            time.anchor = max(counted, key=lambda option: option.probability).time
+    return changed
+
+
+def date_events(
+    layout: Layout,
+    probabilities: dict[str, numpy.ndarray],
+    threshold: float,
+    calibrated: Callable[[float], float],
+) -> Iterator[Dating]:
+    """Each event's dating, once the relative times are settled."""
+    dates = cache(dates_by_relation)
+
+    def weighed(options: Iterator[_Option]) -> list[_Option]:
+        return [
+            _Option(x.probability * _certainty(x.time), x.time, x.way, dates(x.time)[x.way])
+            for x in options
+        ]
+
+    def dated(event: Span, options: list[_Option]) -> EventDate | None:
+        if not options or _total(options) < threshold:
+            return None
+        return _event_date(event, options[0], calibrated(_total(options)))
+
+    for row, event in enumerate(layout.events):
+        times = [layout.times[i] for i in layout.candidates[row].tolist()]
+        options = weighed(_options(probabilities["date"][row], times, len(RELATIONS)))
+        best = _likeliest(options)
+        date = dated(event, best)
+        ended = dated(event, _likeliest(weighed(_options(probabilities["end"][row], times, 1))))
+        if date and ended and ended.end <= date.start:
+            ended = None
+        begins = 2 * _total([x for x in best if x.way == BEGINS]) > _total(best)
+        bounds = [x for x in options if x.way in (BEFORE, AFTER) and x.time.span]
+        bound = max(bounds, key=lambda option: option.probability, default=None)
+        yield Dating(
+            date,
+            began=date if begins or ended else None,
+            ended=ended,
+            bound=Bound(RELATIONS[bound.way].upper(), bound.time.span)
+            if bound and bound.time.span and bound.probability >= threshold and not date
+            else None,
+        )
+
+
+def _certainty(time: Time) -> float:
+    return min(part.certainty for part in time.parts or [time])
+
+
+def _is_counted(time: Time) -> bool:
+    shift = time.relative and time.relative.shift
+    has_offset = time.span and attributes.stored(time.span, store.TIMEXES).get("offset")
+    return time.kind in (Kind.LENGTH, Kind.AGE) or bool(has_offset or (shift and shift.in_story))
+
+
+def _event_date(event: Span, option: _Option, score: float) -> EventDate:
+    time, (value, period) = option.time, option.date or Resolved()
+    assert value and period
+    is_own = time.span is not None and time.span.sent == event.sent
+    if not is_own or option.way not in (WITHIN, BEGINS):
+        basis = "inherited"
+    else:
+        basis = "computed" if _is_counted(time) else "stated"
+    return EventDate(value, period.start, period.end - TICK, score, time.evidence, basis)

@@ -1,0 +1,36 @@
+"""The answers that the model chooses among, and the date that each gives."""
+
+from ...timex.counting import around, counted_from
+from ...timex.resolve import FUTURE, PAST, Resolved
+from ...timex.values import Unit
+from .times import Time
+
+# How an event may stand to a time. Trained weights depend on the order.
+RELATIONS = ("within", "same day", "same month", "same year", "begins", "before", "after")
+WITHIN, SAME_DAY, SAME_MONTH, SAME_YEAR, BEGINS, BEFORE, AFTER = range(len(RELATIONS))
+# Which way a relative time may count from its anchor.
+DIRECTIONS = (PAST, FUTURE)
+
+_UNITS = {SAME_DAY: Unit.DAY, SAME_MONTH: Unit.MONTH, SAME_YEAR: Unit.YEAR}
+
+
+def dates_by_relation(time: Time) -> list[Resolved | None]:
+    """For each relation, the date of an event that stands so to the time, if that gives one."""
+    date = time.date
+    dates: list[Resolved | None] = [None] * len(RELATIONS)
+    if date.period is not None:
+        dates[WITHIN] = dates[BEGINS] = date
+        for relation, unit in _UNITS.items():
+            dates[relation] = around(date.period, unit)
+    return dates
+
+
+def anchored(time: Time, anchor: Time, direction: int) -> Resolved | None:
+    """The value of a relative time, were it to count from `anchor`."""
+    period = anchor.date.period
+    return counted_from(time.relative, period, direction) if time.relative and period else None
+
+
+def stretch(date: Resolved | None) -> tuple | None:
+    """What two dates must share to be the same."""
+    return date.period[:2] if date and date.period else None

@@ -1,0 +1,213 @@
+"""Which of the model's options give the dates that a record has.
+
+Labels say when an event happened, and not which time says so. Every option that gives that date
+counts as right, and the model learns which of them to trust.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy
+from spacy.tokens import Doc, Span
+
+from ...annotations import store
+from ...annotations.gold import covering_span
+from ...annotations.heads import semantic_head
+from ...annotations.record import EventDateRecord, Extent, Record, WhenRecord
+from ...models.head import Arrays
+from ...timex.resolve import Resolved
+from ...timex.values import period_of
+from ..syntax import sentence_numbers
+from .features import Layout
+from .options import (
+    AFTER,
+    BEFORE,
+    BEGINS,
+    DIRECTIONS,
+    RELATIONS,
+    WITHIN,
+    anchored,
+    dates_by_relation,
+    stretch,
+)
+from .times import Kind, Time
+
+Stretch = tuple[datetime, datetime]
+Labels = list[EventDateRecord | None]
+
+
+def labelled_events(doc: Doc, gold: Record) -> tuple[list[Span], Labels]:
+    """The Doc's events, with any labelled ones that it lacks, and the label of each."""
+    found: dict[int, tuple[Span, EventDateRecord | None]] = {}
+    owners = {}
+    for span in store.spans_of(doc, store.EVENTS):
+        found[span.start] = span, None
+        owners |= dict.fromkeys(range(span.start, span.end), span)
+    for label in gold.event_dates or ():
+        if span := covering_span(doc, label):
+            head = semantic_head(span).i
+            own = next((owners[i] for i in (head, span.start) if i in owners), doc[head : head + 1])
+            found[own.start] = own, label
+    ordered = [found[start] for start in sorted(found)]
+    return [span for span, _ in ordered], [label for _, label in ordered]
+
+
+def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
+    """Masks in the shape of the model's outputs. This gives the relative times their gold values."""
+    queries, width = layout.candidates.shape
+    targets = {
+        "date": numpy.zeros((queries, 1 + width * len(RELATIONS)), bool),
+        "end": numpy.zeros((queries, 1 + width), bool),
+        "anchor": numpy.zeros((queries, 1 + width * len(DIRECTIONS)), bool),
+    }
+    wanted = _wanted_values(layout, labels, gold)
+    for row, time in enumerate(layout.relatives, start=len(layout.events)):
+        right = _settle(time, _times_of(layout, row), wanted[time])
+        targets["anchor"][row, : len(right)] = right
+    dates = {time: [stretch(x) for x in dates_by_relation(time)] for time in layout.times}
+    for row, label in enumerate(labels):
+        if label is not None:
+            times = _times_of(layout, row)
+            options = [dates[time] for time in times]
+            date, end = (_by_reference if label.time else _by_value)(label, times, options)
+            targets["date"][row, : len(date)], targets["end"][row, : len(end)] = date, end
+    return targets
+
+
+def _times_of(layout: Layout, row: int) -> list[Time]:
+    return [layout.times[i] for i in layout.candidates[row].tolist() if i >= 0]
+
+
+def _stretch_of(when: WhenRecord | None) -> Stretch | None:
+    if when is None or when.start is None or when.end is None:
+        return None
+    start, last = map(datetime.fromisoformat, (when.start, when.end))
+    return (start, last + timedelta(seconds=1)) if last.year < 9999 else None
+
+
+def _is_within(inner: tuple | None, outer: tuple | None) -> bool:
+    return bool(inner and outer and outer[0] <= inner[0] and inner[1] <= outer[1])
+
+
+def _overlaps(span: Span | None, extent: Extent) -> bool:
+    return span is not None and span.start_char < extent.end and extent.start < span.end_char
+
+
+def _wanted_values(
+    layout: Layout, labels: Labels, gold: Record
+) -> dict[Time, list[Stretch] | None]:
+    """For each relative time, its gold value or else its sentence's dates, the nearest first."""
+    spans = [time.span for time in layout.relatives if time.span]
+    numbers = sentence_numbers([span[0] for span in (*layout.events, *spans)])
+    by_sentence = defaultdict(list)
+    for event, label, number in zip(layout.events, labels, numbers, strict=False):
+        if label is not None and label.time is None:
+            by_sentence[number].append((event, label))
+    values = {
+        i: period[:2]
+        for timex in gold.timexes or ()
+        if (period := period_of(timex.value))
+        for i in range(timex.start, timex.end)
+    }
+    wanted: dict[Time, list[Stretch] | None] = {}
+    for time, span, number in zip(
+        layout.relatives, spans, numbers[len(layout.events) :], strict=True
+    ):
+        near = sorted(by_sentence[number], key=lambda x: abs(x[0].start - span.start))
+        dates = [y for _, x in near for y in map(_stretch_of, (x.date, x.ended)) if y]
+        own = values.get(span.root.idx)
+        wanted[time] = [own] if own else dates if near else None
+    return wanted
+
+
+def _settle(time: Time, anchors: Sequence[Time], wanted: list[Stretch] | None) -> list[bool]:
+    """The anchors that give a wanted value, after a column for the normalizer's own."""
+    if wanted is None:
+        return []
+    options: list[Resolved | None] = [time.resolved]
+    options += [anchored(time, anchor, x) for anchor in anchors for x in DIRECTIONS]
+    stretches = [stretch(option) for option in options]
+    if time.kind != Kind.DATE:
+        # "For a year" may lead from some date to one that the sentence states anyway.
+        stated = {
+            stretch(x.date)
+            for x in anchors
+            if x.span and time.span and x.span.sent == time.span.sent
+        }
+        wanted = [x for x in wanted if x not in stated]
+
+    def gives(option: tuple | None, date: Stretch) -> bool:
+        return option == date or (date[1] - date[0] == timedelta(1) and _is_within(option, date))
+
+    best = stretches[0] if any(gives(stretches[0], date) for date in wanted) else None
+    best = best or next((x for date in wanted for x in stretches if gives(x, date)), None)
+    if best is None:
+        # Most lengths of time date nothing. Of a date that no event has, nothing is known.
+        return [time.kind != Kind.DATE]
+    time.resolved = options[stretches.index(best)] or time.resolved
+    return [x == best for x in stretches]
+
+
+def _flat(nothing: bool, right: numpy.ndarray) -> list[bool]:
+    return [nothing, *right.ravel().tolist()]
+
+
+def _matching(options: Sequence[tuple | None], date: Stretch) -> numpy.ndarray:
+    """The options that are the date, or failing that those inside it."""
+    same = numpy.array([option == date for option in options])
+    return same if same.any() else numpy.array([_is_within(option, date) for option in options])
+
+
+def _by_value(
+    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[tuple | None]]
+) -> tuple[list[bool], list[bool]]:
+    own = [dates[WITHIN] for dates in options]
+    lasts = label.began is not None or label.ended is not None
+    end = [True]
+    if ended := _stretch_of(label.ended):
+        ends = _matching(own, ended)
+        end = _flat(not ends.any(), ends)
+    right = numpy.zeros((len(times), len(RELATIONS)), bool)
+    date, bounds = _stretch_of(label.date), label.date or WhenRecord()
+    if date is not None:
+        relations = [BEGINS] if lasts else list(range(BEGINS))
+        usable = [dates[relation] for dates in options for relation in relations]
+        right[:, relations] = _matching(usable, date).reshape(len(times), -1)
+        if right.any():
+            return _flat(False, right), end
+        # No time gives its date. One that holds it is vague, but true.
+        wider = [_is_within(date, option) for option in usable]
+        right[:, relations] = numpy.reshape(wider, (len(times), -1))
+    elif bounds.end or bounds.start:
+        limit = datetime.fromisoformat(bounds.end or bounds.start or "")
+        holds = [x is not None and x[0] <= limit < x[1] for x in own]
+        right[:, BEFORE if bounds.end else AFTER] = holds
+        if right[1:].any():
+            return _flat(False, right), end
+    # Whatever else has no date is still before or after the document creation time.
+    right[slice(None) if date or lasts else 0, BEFORE:] = True
+    return _flat(True, right), end
+
+
+def _by_reference(
+    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[tuple | None]]
+) -> tuple[list[bool], list[bool]]:
+    """For a corpus that names the time, and leaves its value open."""
+    right = numpy.zeros((len(times), len(RELATIONS)), bool)
+    if not isinstance(label.time, Extent):
+        # What came before the moment of writing may have come on its day, or at any other time.
+        if label.relation in ("within", "overlap"):
+            right[0, : BEGINS + 1] = True
+            return _flat(label.relation == "overlap", right), []
+        return [], []
+    named = [i for i, time in enumerate(times) if _overlaps(time.span, label.time)]
+    values = {options[i][WITHIN] for i in named if times[i].kind == Kind.DATE} - {None}
+    same = numpy.array([dates[WITHIN] in values for dates in options])
+    if not values or label.relation in ("before", "after"):
+        return [], []
+    if label.relation == "ends":
+        return [], _flat(False, same)
+    right[same, BEGINS] = True
+    right[same, WITHIN] = label.relation != "begins"
+    return _flat(False, right), []

@@ -1,0 +1,145 @@
+"""The times in a Doc that an event can take its date from."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import IntEnum, auto
+from functools import cache
+from itertools import pairwise
+from re import Pattern
+
+from spacy.tokens import Doc, Span
+
+from ...annotations import attributes, store
+from ...annotations.dct import get_dct
+from ...annotations.pins import pinned_dates
+from ...annotations.timexes import given_value
+from ...lang.words import RANGE_WORDS
+from ...timeline.constraints import period_of_time
+from ...timex.counting import is_relative
+from ...timex.reading import Reading, Shift
+from ...timex.resolve import Resolved
+from ...timex.rules import compiled
+from ...timex.scan import read
+from ...timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
+from ...timex.words import number
+from ..neighbours import words_after
+from ..time_grammar import FoldedText
+
+_YEARS = r"(?:\d\d?|<WORDED>)"
+_AGE = (
+    rf"\b(?:(?:the )?age (?:of )?|aged |(?:s?he|i|they|who) (?:was|were|turned) (?:only |just )?"
+    rf"|at (?:only |just )?(?={_YEARS}(?:[,.;]| s?he\b| years| and\b))"
+    rf"|(?={_YEARS} years? (?:old|of age)))(?P<years>{_YEARS})\b(?![:/-]?\d)<UNCOUNTED>"
+)
+
+
+class Kind(IntEnum):
+    """Trained weights depend on these numbers."""
+
+    DCT = 0
+    DATE = auto()
+    # "Three days" in "three days after the signing", and "six years" in "for six years".
+    LENGTH = auto()
+    AGE = auto()
+    # Of a range that is one expression, as "1627-1705" is.
+    FIRST = auto()
+    LAST = auto()
+    # From one expression to the next: "between 27 July and 14 August".
+    RANGE = auto()
+
+
+@dataclass(eq=False)
+class Time:
+    """A candidate. `resolved` is the normalizer's value, until the model finds a better anchor."""
+
+    kind: Kind
+    span: Span | None
+    resolved: Resolved = Resolved()
+    # Set for a time that counts from another.
+    relative: Reading | None = None
+    # The two ends of a RANGE.
+    parts: tuple["Time", ...] = ()
+    # What it was found to count from, and the probability of the value that this gives.
+    anchor: "Time | None" = None
+    certainty: float = 1.0
+
+    @property
+    def date(self) -> Resolved:
+        if not self.parts:
+            return self.resolved
+        first, last = (part.resolved.period for part in self.parts)
+        if first is None or last is None or first.end > last.start:
+            return Resolved()
+        whole = Period(first.start, last.end, max(first.unit, last.unit))
+        return Resolved(describe(whole) or "/".join(str(x.date.value) for x in self.parts), whole)
+
+    @property
+    def evidence(self) -> tuple[Span, ...]:
+        own = [self.span] if self.span else []
+        return (*own, *([self.anchor.span] if self.anchor and self.anchor.span else []))
+
+
+def find_times(doc: Doc) -> list[Time]:
+    """The document creation time, whether or not it is known, and then the rest in order."""
+    dct, pinned = get_dct(doc), pinned_dates(doc)
+    day = dct and period_of_date(dct)
+    value = day and value_at(day.start, Unit.DAY)
+    found = [
+        time
+        for span in store.spans_of(doc, store.TIMEXES)
+        for time in _of_expression(span, is_pinned=store.offsets(span) in pinned)
+    ]
+    times = [*found, *_ranges(found), *_ages(doc)]
+    times.sort(key=lambda time: time.span.start if time.span else -1)
+    return [Time(Kind.DCT, None, Resolved(value, period_of(value))), *times]
+
+
+def _of_expression(span: Span, *, is_pinned: bool) -> list[Time]:
+    stored, period = attributes.stored(span, store.TIMEXES), period_of_time(span)
+    reading = read(span.text)
+    is_settled = is_pinned or given_value(span) or stored.get("anchor")
+    relative = reading if reading and is_relative(reading) and not is_settled else None
+    if period is None:
+        kind = Kind.LENGTH if relative and relative.duration else Kind.DATE
+        return [Time(kind, span, relative=relative)] if relative else []
+    named = period_of(stored.get("value"))
+    if named is None:  # "The past two years".
+        value = f"{value_at(period.start, Unit.DAY)}/{value_at(period.end - TICK, Unit.DAY)}"
+        return [Time(Kind.DATE, span, Resolved(value, period))]
+    times = [Time(Kind.DATE, span, Resolved(stored["value"], period._replace(unit=named.unit)))]
+    if period.start == named.start and period.end - named.end >= timedelta(days=1):
+        last = value_at(period.end - TICK, named.unit)
+        whole = Resolved(describe(period) or f"{stored['value']}/{last}", times[0].resolved.period)
+        return [
+            Time(Kind.RANGE, span, whole),
+            Time(Kind.FIRST, span, Resolved(stored["value"], named)),
+            Time(Kind.LAST, span, Resolved(last, period_of(last))),
+        ]
+    times[0].relative = None if relative and relative.duration else relative
+    return times
+
+
+def _ranges(times: list[Time]) -> list[Time]:
+    dates = [(time, time.span) for time in times if time.kind == Kind.DATE and time.span]
+    ranges = []
+    for (first, a), (last, b) in pairwise(dates):
+        joint = [word for word in words_after(a, 2) if word.i < b.start]
+        if len(joint) == 1 and joint[0].lower_ in RANGE_WORDS:
+            ranges.append(Time(Kind.RANGE, a.doc[a.start : b.end], parts=(first, last)))
+    return ranges
+
+
+@cache
+def _age_pattern() -> Pattern[str]:
+    return compiled(_AGE)
+
+
+def _ages(doc: Doc) -> list[Time]:
+    """An age is a length of time from a birth. Which date that is, the model decides."""
+    folded, ages = FoldedText(doc), []
+    for match in _age_pattern().finditer(folded.text):
+        if years := number(match["years"]):
+            tokens = folded.tokens(*match.span())
+            reading = Reading(duration=f"P{years}Y", reach=Shift(int(years), Unit.YEAR))
+            ages.append(Time(Kind.AGE, doc[tokens.start : tokens.stop], relative=reading))
+    return ages
