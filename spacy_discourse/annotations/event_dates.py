@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..timex.values import TICK, period_of
 from . import store
 from .layer import Layer, Part, shift_keys, shift_span
+from .pins import pinned_dates
 from .record import EventDateRecord, Extent, Record, WhenRecord
 from .types import EventDate
 
@@ -38,7 +40,10 @@ def has_datings(doc: Doc) -> bool:
 
 def get_dating(event: Span) -> Dating:
     doc = event.doc
-    row = store.read(doc, FIELD, {}).get(store.offset_key(*store.offsets(event)), {})
+    pinned = pinned_dates(doc).get(store.offsets(event)) if has_datings(doc) else None
+    if pinned and (period := period_of(pinned)):
+        return Dating(EventDate(pinned, period.start, period.end - TICK, basis="pinned"))
+    row = (store.read(doc, FIELD) or {}).get(store.offset_key(*store.offsets(event)), {})
     dates = {name: _unpack(doc, row[name]) for name in DATES if name in row}
     bound = row.get("bound")
     return Dating(
@@ -49,7 +54,7 @@ def get_dating(event: Span) -> Dating:
 
 def set_dating(event: Span, dating: Dating) -> None:
     if any(dating) or has_datings(event.doc):
-        table = store.read(event.doc, FIELD, {})
+        table = store.read(event.doc, FIELD) or {}
         table[store.offset_key(*store.offsets(event))] = _pack(dating)
         store.write(event.doc, FIELD, table)
 
@@ -58,6 +63,11 @@ def set_datings(doc: Doc, datings: Iterable[tuple[Span, Dating]]) -> None:
     """Replace all of them."""
     table = {store.offset_key(*store.offsets(x)): _pack(dating) for x, dating in datings}
     store.write(doc, FIELD, {key: row for key, row in table.items() if row})
+
+
+def clear_datings(doc: Doc) -> None:
+    if has_datings(doc):
+        store.write(doc, FIELD, None)
 
 
 def _pack(dating: Dating) -> dict[str, Any]:
@@ -123,7 +133,7 @@ class _DateLayer(Layer):
         return merged if stored else None
 
     def realign(self, doc: Doc) -> None:
-        table = store.read(doc, FIELD, {})
+        table = store.read(doc, FIELD) or {}
         for key in list(table):
             event = store.unpack_span(doc, (*store.key_offsets(key), "", "", ""))
             table.setdefault(store.offset_key(*store.offsets(event)), table.pop(key))

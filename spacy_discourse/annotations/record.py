@@ -133,6 +133,11 @@ class RowRecord(_Strict):
     start_char: int
     end_char: int
     mentions: int
+    date: str | None = None
+    began: str | None = None
+    ended: str | None = None
+    basis: str | None = None
+    score: float | None = None
 
 
 class Record(_Strict):

@@ -95,7 +95,7 @@ def _source(name: str) -> str:
 
 
 def _dates_of(doc: Doc, rows: list[Row]) -> dict[Span, list[str]]:
-    """The keys of the times that each event is linked into."""
+    """The keys of the times that each event is linked into, or that its date rests on."""
     keys = {store.offsets(x): f"t{i}" for i, x in enumerate(store.spans_of(doc, store.TIMEXES))}
     firsts = {store.offsets(span): row.event for row in rows for span in row.mentions}
     dates = defaultdict(list)
@@ -103,6 +103,9 @@ def _dates_of(doc: Doc, rows: list[Row]) -> dict[Span, list[str]]:
         for event, time in permutations(map(store.offsets, (link.source, link.target))):
             if event in firsts and time in keys and link.relation not in ("BEFORE", "AFTER"):
                 dates[firsts[event]].append(keys[time])
+    for row in rows:
+        evidence = [span for date in (row.date, row.ended) if date for span in date.evidence]
+        dates[row.event] += [key for x in evidence if (key := keys.get(store.offsets(x)))]
     return dates
 
 

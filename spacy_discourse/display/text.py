@@ -40,10 +40,12 @@ def render_text(doc: Doc, timeline: Timeline) -> str:
 
 
 def render_timeline(timeline: Timeline) -> str:
+    has_dates = any(row.date or row.ended for row in timeline)
     rows = [
         (
             "~" if row.tie_break else "",
             row.when,
+            row.basis if has_dates else "",
             printable(row.clause) + ("" if row.status == ACTUAL else f" ({row.status})"),
         )
         for row in timeline

@@ -35,14 +35,21 @@ class DateConstraint(NamedTuple):
     period: Period
     # A time expression fills its period. An event, or the time of writing, is somewhere inside.
     is_exact: bool
+    # 0 or 1 if only its start or its end is inside.
+    side: int | None = None
 
 
 def calendar_facts(dates: Sequence[DateConstraint]) -> list[Fact]:
     """Dates constrain end points directly, since two periods may fit none of the labels."""
     moments = sorted({moment for dated in dates for moment in dated.period[:2]})
     facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
-    for node, (start, end, _), is_exact in dates:
-        facts += [Fact((start, 0), (node, 0), False), Fact((node, 1), (end, 0), False)]
+    for node, (start, end, _), is_exact, side in dates:
+        first, last = (0, 1) if side is None else (side, side)
+        # What starts in a period starts before its end, and what ends in it ends after its start.
+        facts += [
+            Fact((start, 0), (node, first), first == 1),
+            Fact((node, last), (end, 0), last == 0),
+        ]
         if is_exact:
             facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
     return facts

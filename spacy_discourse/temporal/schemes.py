@@ -148,6 +148,10 @@ class Scheme:
             table[first, second] = frozenset(x for x in self.labels if self.shapes[x] & possible)
         return table
 
+    def extended(self, definitions: Mapping[str, str]) -> "Scheme":
+        """With more labels, which need no inverses. It serves for decoding alone."""
+        return Scheme(self.name, self._definitions | dict(definitions), has_vague=self.has_vague)
+
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return get_scheme, (self.name,)
 

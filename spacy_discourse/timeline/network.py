@@ -8,16 +8,18 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotations import attributes, store
+from ..annotations.event_dates import get_dating
 from ..annotations.layers import realign_spans
 from ..annotations.pins import pinned_dates
 from ..annotations.tlinks import get_tlinks
 from ..annotations.types import TLink
 from ..errors import DiscourseError
-from ..temporal.decode import decode
 from ..temporal.inference import Inference
-from ..temporal.points import Pair, Point, point_graph, shortest_paths
+from ..temporal.points import DateConstraint, Pair, Point, point_graph, shortest_paths
 from ..temporal.schemes import INTERVAL, VAGUE, check_label, get_scheme
+from ..temporal.weighted_dates import decode_with_dates
 from .constraints import HardConstraints
+from .dates import date_terms, upheld
 from .orientation import oriented
 
 
@@ -61,9 +63,12 @@ class Network:
         )
         self.scheme = get_scheme(store.read(doc, "scheme", INTERVAL.name))
         constraints = HardConstraints(doc, self.spans, self.scheme)
+        self.datings = {node: get_dating(span) for node, span in self.events.items()}
         self.links = self._with_pins(stored, constraints)
-        labels = self._consistent(constraints)
-        self._graph = point_graph(labels, self.scheme, constraints.dates, range(len(spans) + 1))
+        labels, dates = self._consistent(constraints)
+        self._graph = point_graph(
+            labels, self.scheme, constraints.dates + dates, range(len(spans) + 1)
+        )
         self.inference = Inference(self._graph)
         self._labels, self._pinned = labels, pinned_dates(doc)
 
@@ -84,7 +89,9 @@ class Network:
             links[self.node(link.source), self.node(link.target)] = link
         return links
 
-    def _consistent(self, constraints: HardConstraints) -> dict[Pair, str]:
+    def _consistent(
+        self, constraints: HardConstraints
+    ) -> tuple[dict[Pair, str], list[DateConstraint]]:
         """The linker's output is consistent already. Links and pins set after it may not be."""
         labels = constraints.unsettled({pair: link.relation for pair, link in self.links.items()})
         pinned = {
@@ -100,16 +107,21 @@ class Network:
             if doc_time := attributes.stored(event, store.EVENTS).get("doc_time"):
                 check_label(doc_time, self.scheme)
                 gains[node, len(self.spans)] = {doc_time: 0.9} if doc_time != VAGUE else {}
-        kept = decode(gains, self.scheme, dates=constraints.dates, fixed=fixed)
-        if lost := [pair for pair, row in gains.items() if row and pair not in kept]:
+        terms = date_terms(self.datings)
+        kept, dates = decode_with_dates(
+            gains, self.scheme, terms, dates=constraints.dates, fixed=fixed
+        )
+        self.datings = upheld(self.datings, dates)
+        lost = [pair for pair, row in gains.items() if row and pair not in kept]
+        if count := len(lost) + len(terms) - len(dates):
             warnings.warn(
-                f"The timeline leaves out {len(lost)} of the Doc's links, which contradict its "
-                "pins, its dates or each other. Run the pipeline on the Doc again to relink it.",
+                f"The timeline leaves out {count} of the Doc's links and dates, which contradict "
+                "its pins or each other. Run the pipeline on the Doc again to relink it.",
                 stacklevel=2,
             )
             for pair in lost:
                 self.links.pop(pair, None)
-        return kept | fixed
+        return kept | fixed, dates
 
     def explain(self, a: int, b: int) -> list[Step]:
         relation = self.inference.relation(a, b)

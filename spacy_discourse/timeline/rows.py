@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from spacy.tokens import Span
 
+from ..annotations.types import EventDate
 from ..errors import DiscourseError
 from ..timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
 
@@ -50,6 +51,15 @@ class Row:
     subject: Span | None = field(repr=False)
     object: Span | None = field(repr=False)
     source: Any = None
+    date: EventDate | None = field(default=None, repr=False)
+    began: EventDate | None = field(default=None, repr=False)
+    ended: EventDate | None = field(default=None, repr=False)
+
+    @property
+    def basis(self) -> str:
+        """What `when` rests on: its date's basis, `"bounds"` if it has only those, or nothing."""
+        found = self.date or self.ended
+        return found.basis if found else "bounds" if self.when else ""
 
     def __str__(self) -> str:
         notes = [self.when, self.status if self.status != ACTUAL else ""]
@@ -153,6 +163,11 @@ class Rows(Sequence[Row]):
                 "start_char": row.event.start_char,
                 "end_char": row.event.end_char,
                 "mentions": len(row.mentions),
+                "date": row.date and row.date.value,
+                "began": row.began and row.began.value,
+                "ended": row.ended and row.ended.value,
+                "basis": row.basis or None,
+                "score": row.date and round(row.date.score, 3),
             }
             for row in self
         ]
@@ -173,17 +188,20 @@ def in_words(start: datetime | None, end: datetime | None) -> str:
     if start and end:
         value = describe(Period(start, end))
         if value and len(value) > 2:
-            return f"{value}0s" if len(value) == 3 else _readable(value)
+            return readable(value)
         unit = min(_largest_unit(start), _largest_unit(end))
         first, last = value_at(start, unit), value_at(end - TICK, unit)
         is_one_day = unit < Unit.DAY and first[:10] == last[:10]
-        return _readable(f"{first} to {last[11:] if is_one_day else last}")
+        return readable(f"{first} to {last[11:] if is_one_day else last}")
     if start:
-        return _readable(f"from {value_at(start, _largest_unit(start))}")
-    return _readable(f"by {value_at(end - TICK, _largest_unit(end))}") if end else ""
+        return readable(f"from {value_at(start, _largest_unit(start))}")
+    return readable(f"by {value_at(end - TICK, _largest_unit(end))}") if end else ""
 
 
-def _readable(value: str) -> str:
+def readable(value: str) -> str:
+    """A TIMEX3 value for people."""
+    if value.isdigit() and len(value) < 4:
+        return f"{value:0<4}s"
     named = re.sub(r"[T-]([A-Z]{2})$", lambda match: f" {_NAMES[match[1]]}", value)
     return named.replace("T", " ")
 

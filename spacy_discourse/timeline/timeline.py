@@ -15,6 +15,7 @@ from ..errors import DiscourseError
 from ..temporal.inference import essential
 from ..timex.values import TICK
 from .clauses import Clause, clause_of
+from .dates import dating_in_words, row_dating
 from .domains import domains
 from .network import Network, Step
 from .offsets import offset_in_words, period_from_anchor
@@ -270,15 +271,20 @@ class Timeline(Rows):
             when = next(filter(None, worded), when)
         if start is None:
             when = self._offsets.get(nodes[0], when)
+        latest = end and end - TICK
+        dating = row_dating((self._network.datings[node] for node in nodes), start, latest)
         return Row(
             clause=clause.text,
-            when=when,
+            when=dating_in_words(dating) or when,
             earliest=start,
-            latest=end and end - TICK,
+            latest=latest,
             status=status_of(spans[0]),
             tie_break=tie_break,
             event=spans[0],
             mentions=tuple(spans),
             subject=clause.subject,
             object=clause.object,
+            date=dating.date,
+            began=dating.began,
+            ended=dating.ended,
         )

@@ -1,7 +1,6 @@
 """What the pipelines give for a few sample texts, as plain data."""
 
 import json
-from dataclasses import asdict
 
 from tests.helpers import SAMPLE
 
@@ -25,7 +24,7 @@ def describe(doc):
         return f"{span.start_char}:{span.end_char} {span.label_}".strip()
 
     def fields(value):
-        return {name: str(x) for name, x in asdict(value).items() if x is not None}
+        return {name: str(x) for name, x in vars(value).items() if x is not None}
 
     def vector(span):
         return None if span._.kg_vector is None else float(span._.kg_vector[0])

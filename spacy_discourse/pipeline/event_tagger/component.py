@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ...annotations import attributes, store
+from ...annotations.event_dates import clear_datings
 from ...annotations.gold import covering_span
 from ...annotations.pins import ends_of, get_pins
 from ...annotations.record import Record, SpanRecord
@@ -113,6 +114,7 @@ class EventTagger(HeadPipe):
         if not self.keep_spans:
             attributes.clear(doc, store.EVENTS)
             attributes.clear(doc, store.TIMEXES)
+            clear_datings(doc)
         for span in events:
             predicted = tagged.attributes(span, self.actual_threshold)
             given = attributes.stored(span, store.EVENTS)

@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from torch import Tensor
 
 from ...annotations import attributes, store
+from ...annotations.event_dates import get_dating, has_datings, set_dating
 from ...annotations.record import Record
 from ...annotations.tlinks import set_tlinks
 from ...annotations.types import TLink
@@ -17,16 +18,25 @@ from ...models.head import Arrays, Head, Tensors
 from ...models.order import label_probabilities, order_loss
 from ...scoring.relations import score_tlinks
 from ...scoring.thyme import score_containers
-from ...temporal.decode import best_labels, decode
+from ...temporal.decode import best_labels
 from ...temporal.points import Pair
 from ...temporal.schemes import MATRES, VAGUE, check_label, get_scheme, translate
+from ...temporal.weighted_dates import decode_with_dates
 from ...timeline.constraints import HardConstraints
+from ...timeline.dates import date_terms, upheld
 from ...timeline.orientation import oriented
 from ..head_pipe import HeadPipe, checked_weights
 from ..requirements import EVENTS, GRAPH_VECTORS, LEMMAS, TAGS, TREES
 from ..syntax import sentence_numbers
 from .candidates import Candidates
-from .dating import Table, favour_direct_dates, keep_one_date, prefer_inclusion, use_idle_offsets
+from .dating import (
+    Table,
+    favour_direct_dates,
+    follow_event_dates,
+    keep_one_date,
+    prefer_inclusion,
+    use_idle_offsets,
+)
 from .doc_time import fold_to_instant
 from .features import EVENT, Node, linker_inputs
 from .targets import TrainingOptions, balancing_weights, is_real, link_targets
@@ -141,13 +151,24 @@ class TemporalLinker(HeadPipe):
         alone = best_labels(gains)
         pinned = self._oriented(constraints.links, scores)
         gains = {pair: row for pair, row in gains.items() if pair not in pinned}
+        datings = {i: get_dating(x.span) for i, x in enumerate(nodes) if x.kind == EVENT}
         if self.direct_dates:
-            favour_direct_dates(gains, nodes, constraints.dated, self._scheme.within)
+            # A dater answers for the calendar. The rules are left with what it cannot place.
+            decided = constraints.periods if has_datings(doc) else {}
+            favour_direct_dates(
+                gains, nodes, constraints.dated - decided.keys(), self._scheme.within
+            )
             use_idle_offsets(gains, scores, nodes, self._scheme.within)
+            follow_event_dates(gains, scores, nodes, datings, decided, self._scheme.within)
         keep_one_date(gains, nodes, constraints.periods, self._scheme.within)
         if self.consistent:
             fixed = constraints.by_offset | constraints.unsettled(pinned)
-            chosen = decode(gains, self._scheme, dates=constraints.dates, fixed=fixed)
+            chosen, dates = decode_with_dates(
+                gains, self._scheme, date_terms(datings), dates=constraints.dates, fixed=fixed
+            )
+            for node, dating in upheld(datings, dates).items():
+                if dating != datings[node]:
+                    set_dating(nodes[node].span, dating)
         else:
             chosen = best_labels(gains)
         links, doc_times, curve = [], {}, self._curve("links")

@@ -1,19 +1,24 @@
 """Which links between events and times the linker trusts, since each may give a row its date."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from spacy.tokens import Span
 
+from ...annotations import store
+from ...annotations.event_dates import Dating
 from ...lang.words import ORDERING, UNTIL
 from ...temporal.points import Pair
 from ...timeline.offsets import counts_from, period_from_anchor
+from ...timex.values import Period
 from ..syntax import connective
 from .features import EVENT, Node
 
 # A number for each label of each pair.
 Table = dict[Pair, dict[str, float]]
 
+# An event that lasts may hold a time, which does not say when it began.
+_HOLDING = {"INCLUDES", "CONTAINS", "OVERLAP"}
 _APART = ("BEFORE", "AFTER")
 _ORDERING = ORDERING | UNTIL
 # One direct link must outweigh the many that its event has to its neighbours.
@@ -26,6 +31,34 @@ def prefer_inclusion(scores: Table, placed: Container[int], within: str) -> None
     for (_, b), row in scores.items():
         if b in placed and {within, "SIMULTANEOUS"} <= row.keys():
             row[within], row["SIMULTANEOUS"] = row[within] + row["SIMULTANEOUS"], 0.0
+
+
+def follow_event_dates(
+    gains: Table,
+    scores: Table,
+    nodes: Sequence[Node],
+    datings: Mapping[int, Dating],
+    periods: Mapping[int, Period],
+    within: str,
+) -> None:
+    """Link an event to a time on the calendar only as its date, or its bound, allows.
+
+    A link that the dater did not stand behind would date the row all the same.
+    """
+    for (a, b), row in gains.items():
+        if a not in datings or b not in periods:
+            continue
+        date, began, ended, bound = datings[a]
+        time, period = store.offsets(nodes[b].span), periods[b]
+        last = ended if began else date
+        if date and last and period.start <= date.start and last.end < period.end:
+            is_evidence = time in map(store.offsets, date.evidence[:1])
+            gain = max(row.get(within, 0), _IDLE_GAIN * is_evidence)
+            gains[a, b] = {within: gain} if gain and within in scores[a, b] else {}
+        else:
+            allowed = {bound.relation} if bound and store.offsets(bound.time) == time else set()
+            allowed |= set() if date and not began else _HOLDING
+            gains[a, b] = {label: gain for label, gain in row.items() if label in allowed}
 
 
 def favour_direct_dates(
