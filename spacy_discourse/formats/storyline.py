@@ -1,0 +1,126 @@
+"""The Event StoryLine corpus 1.5 (Caselli and Vossen 2017): links from times to events."""
+
+import re
+from collections import defaultdict
+from datetime import date, timedelta
+from pathlib import Path
+
+from ..annotations.record import Record
+from ..files import located
+from ..timex.values import Unit, period_of
+from .cat import CatDocument, Markable, read_cat
+from .detokenize import Detokenized, detokenize
+from .event_dates import Relation, TimeLink, date_from_links, known_part
+
+# How the event stands to the time. The time is a link's source, so AFTER is an earlier event.
+_RELATIONS: dict[str, Relation] = {
+    "CONTAINS": "within",
+    "SIMULTANEOUS": "within",
+    "OVERLAP": "overlap",
+    "AFTER": "before",
+    "BEFORE": "after",
+    "BEGINS_ON": "begins",
+    "BEGUN_ON": "begins",
+    "ENDS_ON": "ends",
+    "ENDED_ON": "ends",
+}
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_UNLABELLED_TAIL = 2  # Sentences kept after the last labelled one.
+
+
+def read_storyline(path: Path | str) -> Record:
+    """Read one document, without its address and the unlabelled sentences at its end.
+
+    Only some sentences are labelled, so there is no `events` layer.
+    """
+    document = read_cat(path)
+    joined = _join(document)
+    creation = [x for x in document.markables.values() if x.element.get("DCT") == "TRUE"]
+    for time in creation:
+        _mend_year(document, time)
+    periods = [period_of(_value(document, time)) for time in creation]
+    days = [x.start.date().isoformat() for x in periods if x and x.unit <= Unit.DAY]
+    links = _read_links(document, joined, has_dct=bool(days))
+    dates = [
+        date_from_links(extent, found)
+        for name, found in links.items()
+        if (extent := document.markables[name].extent(joined))
+    ]
+    with located(path, None):
+        return Record(
+            id=Path(path).name.partition(".")[0],
+            text=joined.text,
+            dct=days[0] if days else None,
+            event_dates=sorted(filter(None, dates), key=lambda x: x.offsets),
+        )
+
+
+def _join(document: CatDocument) -> Detokenized:
+    last = max((i for x in document.markables.values() for i, _ in x.tokens), default=0)
+    sentences = [
+        [] if "".join(tokens).startswith(("http:", "https:", "www.")) else tokens
+        for tokens in document.sentences[: last + 1 + _UNLABELLED_TAIL]
+    ]
+    # Paragraphs are not marked, but a headline or a dateline has no full stop.
+    lines = {i for i, x in enumerate(sentences) if not re.search(r"[.!?]\W*$", "".join(x))}
+    for time in document.markables.values():
+        if time.element.get("DCT") == "TRUE":
+            lines |= {i for i, _ in time.tokens if len(sentences[i]) < 2 * len(time.tokens)}
+    return detokenize(sentences, lines | {i + 1 for i in lines}, split_words=True)
+
+
+def _mend_year(document: CatDocument, dateline: Markable) -> None:
+    """Where the date of writing has another year than its words, the values repeat the slip."""
+    written = re.findall(r"\b(?:19|20)\d\d\b", _words(document, dateline))
+    labelled = _value(document, dateline)[:4]
+    if len(written) == 1 and labelled.isdecimal():
+        for time in document.markables.values():
+            value = time.element.get("value", "")
+            if value.startswith(labelled) and labelled not in _words(document, time):
+                time.element.set("value", written[0] + value[4:])
+
+
+def _words(document: CatDocument, markable: Markable) -> str:
+    return " ".join(document.sentences[i][j] for i, j in markable.tokens).lower()
+
+
+def _read_links(
+    document: CatDocument, joined: Detokenized, *, has_dct: bool
+) -> dict[str, list[TimeLink]]:
+    links = defaultdict(list)
+    for link in document.root.iter("TLINK"):
+        ends = {end.tag: end.get("m_id", "") for end in link}
+        time, event = (document.markables.get(ends.get(x, "")) for x in ("source", "target"))
+        relation = _RELATIONS.get(link.get("relType", ""))
+        if not (relation and time and event):
+            continue
+        if time.element.tag.startswith("TIME") and "ACTION" in event.element.tag:
+            is_dct = has_dct and time.element.get("DCT") == "TRUE"
+            place = time.extent(joined)
+            links[ends["target"]].append(
+                TimeLink(relation, "dct" if is_dct else place, _value(document, time))
+            )
+    return links
+
+
+def _value(document: CatDocument, time: Markable) -> str:
+    """A time's value, mended. Clock times were mostly moved to UTC, so only their day is kept."""
+    value = re.sub(r"^t\d*_", "", time.element.get("value", "").strip())
+    value = re.sub(r"^(\d{4})W", r"\1-W", re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", value))
+    day, _, clock = value.partition("T")
+    day = known_part(re.sub(r"-(\d)\b", r"-0\1", day))
+    period = period_of(day)
+    if period is None or period.unit != Unit.DAY or not clock:
+        return day
+    if clock in ("MO", "AF", "EV", "NI"):
+        return f"{day}T{clock}"
+    return _local_day(period.start.date(), _words(document, time)).isoformat()
+
+
+def _local_day(day: date, words: str) -> date:
+    """The day that the words name, if moving to UTC crossed midnight."""
+    words = re.sub(r"\d+ [:.] \d+(?: : \d+)?|\d+ ?[ap] ?\.? ?m", "", words)
+    nearby = [day + timedelta(days) for days in (0, -1, 1)]
+    by_weekday = [x for x in nearby if re.search(rf"\b{_WEEKDAYS[x.weekday()]}(?!th)", words)]
+    by_number = [x for x in nearby if re.search(rf"\b0?{x.day}(?!\d)", words)]
+    return [*by_weekday, *by_number, day][0]
