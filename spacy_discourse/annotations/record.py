@@ -93,6 +93,15 @@ class EventDateRecord(Extent):
     key: bool | None = None
 
 
+class QuestionRecord(_Strict):
+    """Whether one event or time stands to another in a TimeML relation."""
+
+    source: Extent | Literal["dct"]
+    relation: str
+    target: Extent | Literal["dct"]
+    answer: Literal["yes", "no", "unknown"]
+
+
 class MentionRecord(SpanRecord):
     entity: str | None = None
     label: str | None = None
@@ -156,6 +165,7 @@ class Record(_Strict):
         timexes: Time expressions with their values.
         dates: Some of the text's dates, to score values against. They teach nothing.
         event_dates: When events happened. An event that is not listed was not judged.
+        questions: Questions about the order of events, to score against. They teach nothing.
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
         bridges: Bridging links between the ids of mentions.
@@ -173,6 +183,7 @@ class Record(_Strict):
     timexes: list[TimexRecord] | None = None
     dates: list[DateRecord] | None = None
     event_dates: list[EventDateRecord] | None = None
+    questions: list[QuestionRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
@@ -196,7 +207,8 @@ class Record(_Strict):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for extent in self.extents:
+        asked = [end for x in self.questions or () for end in (x.source, x.target)]
+        for extent in [*self.extents, *(end for end in asked if isinstance(end, Extent))]:
             if not 0 <= extent.start < extent.end <= len(self.text):
                 raise ValueError(
                     f"{extent.start} to {extent.end} is not a span of the text, "
