@@ -50,6 +50,9 @@ def evaluate(
     output: Annotated[Path | None, Option(help="Write the report to this file too.")] = None,
     precision: Annotated[str | None, Option(help="fp32 or int8, in place of its own.")] = None,
     gpu_id: Annotated[int, Option(help="The GPU to use; -1 for the CPU.")] = -1,
+    only: Annotated[
+        list[str] | None, Option(help="Score only this corpus, such as timeline or 'dated-*'.")
+    ] = None,
 ) -> None:
     """Score a pipeline on labelled texts."""
     from ..formats.corpora import kind_of
@@ -60,7 +63,7 @@ def evaluate(
     nlp = loading.load_pipeline(pipeline, None, gpu_id)
     if precision is not None:
         nlp.get_pipe("transformer").precision = precision  # type: ignore[attr-defined]
-    show_report(make_report(nlp, corpus, split), output)
+    show_report(make_report(nlp, corpus, split, only or ()), output)
 
 
 def calibrate(

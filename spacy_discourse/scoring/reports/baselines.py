@@ -6,8 +6,16 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ...annotations.record import BridgeRecord, EventRecord, LinkRecord, MentionRecord, Record
+from ...annotations.record import (
+    BridgeRecord,
+    EventDateRecord,
+    EventRecord,
+    LinkRecord,
+    MentionRecord,
+    Record,
+)
 from ...temporal.schemes import THYME, VAGUE
+from ..dating import day_of_writing
 
 _NOT_IN_A_PHRASE = {"case", "cc", "punct", "dep"}
 
@@ -26,6 +34,13 @@ def same_label(gold: Record, scheme: str, relation: str) -> Record:
     links = [link for link in gold.tlinks or () if link.scheme == scheme]
     tlinks = [link.model_copy(update={"relation": relation}) for link in links]
     return gold.model_copy(update={"tlinks": tlinks})
+
+
+def on_day_of_writing(gold: Record) -> Record:
+    """Every gold event, dated to the day that the text was written."""
+    today = day_of_writing(gold)
+    dates = [EventDateRecord(start=x.start, end=x.end, date=today) for x in gold.event_dates or ()]
+    return Record(text=gold.text, event_dates=dates)
 
 
 def nearest_neighbour(gold: Record, relation: str | None) -> Record:

@@ -11,11 +11,13 @@ from spacy.tokens import Doc, Span
 from ...annotations import store
 from ...annotations.gold import covering_span
 from ...annotations.layers import scored_record
-from ...annotations.record import DCT, Record, SpanRecord
+from ...annotations.record import DCT, EventDateRecord, Extent, Record, WhenRecord
+from ...timeline.timeline import Timeline
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
-_AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, _LINKER)
-_HEADS = ("event_tagger", *_AFTER_TAGGING, "mention_detector", _RESOLVER)
+_AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, "event_dater", _LINKER)
+_TEMPORAL_HEADS = ("event_tagger", *_AFTER_TAGGING)
+_HEADS = (*_TEMPORAL_HEADS, "mention_detector", _RESOLVER)
 
 
 class Trial:
@@ -31,13 +33,38 @@ class Trial:
     def has(self, name: str) -> bool:
         return name in self._nlp.pipe_names
 
+    @property
+    def is_only_dated(self) -> bool:
+        """Whether the gold is about dates, and has no link or mention to score."""
+        gold = self.gold
+        has_only_times = gold.timexes is not None and gold.events is None
+        is_dated = gold.event_dates is not None or gold.questions is not None or has_only_times
+        return is_dated and not gold.tlinks and gold.mentions is None
+
+    @cached_property
+    def raw_doc(self) -> Doc:
+        return self._apply(self.doc.copy(), *(_TEMPORAL_HEADS if self.is_only_dated else _HEADS))
+
     @cached_property
     def raw(self) -> Record:
-        return self._run(self.doc.copy(), *_HEADS)
+        return scored_record(self.raw_doc)
+
+    @cached_property
+    def raw_dates(self) -> Record:
+        """`raw`, with the timeline's bounds as its dates if the pipeline has no dater."""
+        return _with_dates(self.raw, self.raw_doc)
+
+    def gold_event_dates(self) -> Record:
+        """Events are given without attributes, and the pipeline finds the times itself."""
+        doc = self.doc.copy()
+        doc.spans[store.EVENTS] = _spans(doc, self.gold.events or self.gold.event_dates or ())
+        doc.spans[store.TIMEXES] = _spans(doc, self.raw.timexes or ())
+        doc = self._apply(doc, *_AFTER_TAGGING)
+        return _with_dates(scored_record(doc), doc)
 
     def without_ilp(self) -> Record:
         with self._settings(_LINKER, consistent=False):
-            return self._run(self.doc.copy(), "event_tagger", *_AFTER_TAGGING)
+            return self._run(self.doc.copy(), *_TEMPORAL_HEADS)
 
     @cached_property
     def gold_events(self) -> Record:
@@ -77,10 +104,13 @@ class Trial:
         return doc
 
     def _run(self, doc: Doc, *names: str) -> Record:
+        return scored_record(self._apply(doc, *names))
+
+    def _apply(self, doc: Doc, *names: str) -> Doc:
         for name in names:
             if self.has(name):
                 doc = self._nlp.get_pipe(name)(doc)
-        return scored_record(doc)
+        return doc
 
     @contextmanager
     def _settings(self, name: str, **settings: Any) -> Iterator[None]:
@@ -93,6 +123,21 @@ class Trial:
             attributes.update(before)
 
 
-def _spans(doc: Doc, items: Iterable[SpanRecord]) -> list[Span]:
+def _with_dates(record: Record, doc: Doc) -> Record:
+    if record.event_dates is not None:
+        return record
+    dates = []
+    for row in Timeline(doc).including():
+        start, end = (
+            x.isoformat(timespec="seconds") if x else None for x in (row.earliest, row.latest)
+        )
+        date = WhenRecord(start=start, end=end) if start or end else None
+        dates += [
+            EventDateRecord(start=x.start_char, end=x.end_char, date=date) for x in row.mentions
+        ]
+    return record.model_copy(update={"event_dates": dates})
+
+
+def _spans(doc: Doc, items: Iterable[Extent]) -> list[Span]:
     spans = [covering_span(doc, item, getattr(item, "label", None) or "") for item in items]
     return [span for span in spans if span is not None]

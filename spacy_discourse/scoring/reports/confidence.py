@@ -12,6 +12,7 @@ from ...errors import DiscourseError
 from ..bridging import judge_bridges
 from ..calibration import Judged, calibration_error, fit_curve
 from ..counts import Compared
+from ..dating import judge_event_dates
 from ..relations import judge_tlinks
 from .conditions import Trial
 from .tables import percent, table
@@ -20,6 +21,7 @@ _THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _FEWEST_ANSWERS = 50
 # Each curve, and the component that applies it.
 _CURVES = {
+    "dates": "event_dater",
     "links": "temporal_linker",
     "bridges": "bridging_resolver",
     "antecedents": "bridging_resolver",
@@ -35,6 +37,7 @@ def calibrate(nlp: Language, records: Sequence[Record]) -> str:
     judged: dict[str, list[Judged]] = {name: [] for name in _CURVES}
     for gold in tqdm(records, unit="doc", delay=5):
         trial = Trial(nlp, gold)
+        judged["dates"] += judge_event_dates([(gold, trial.raw)], with_undated=True)
         judged["links"] += judge_tlinks([(gold, trial.raw)])
         judged["bridges"] += judge_bridges([(gold, trial.raw)])
         if gold.bridges and "antecedents" in pipes:
@@ -50,15 +53,19 @@ def calibrate(nlp: Language, records: Sequence[Record]) -> str:
             pipe.cfg["calibration"][name] = earlier[name][name]
     if not rows:
         raise DiscourseError(
-            f"These texts judge fewer than {_FEWEST_ANSWERS} of the pipeline's links, and of its "
-            "bridges. Links count only in a scheme whose labellers could answer VAGUE."
+            f"These texts judge fewer than {_FEWEST_ANSWERS} of the pipeline's links, of its dates "
+            "and of its bridges. Links count only in a scheme whose labellers could answer VAGUE."
         )
     return table(["Scores of", "Judged", "Calibration error before", "After"], rows)
 
 
 def coverage_table(pairs: Sequence[Compared]) -> str | None:
-    """None if the gold judges no link and no bridge."""
-    judged = {"Links": judge_tlinks(pairs), "Bridges": judge_bridges(pairs)}
+    """None if the gold judges no date, link or bridge."""
+    judged = {
+        "Dates": judge_event_dates(pairs, with_undated=True),
+        "Links": judge_tlinks(pairs),
+        "Bridges": judge_bridges(pairs),
+    }
     judged = {name: found for name, found in judged.items() if found}
     if not judged:
         return None

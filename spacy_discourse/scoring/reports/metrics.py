@@ -39,7 +39,7 @@ class Consistency(NamedTuple):
     links: int
 
 
-class _Scored:
+class Scored:
     """A scorer's results on a corpus, and on each of its documents."""
 
     def __init__(
@@ -56,7 +56,7 @@ class _Scored:
         return interval([x.counts for x in found if isinstance(x, Counted)], part)
 
 
-def _f1(name: str, key: str, scores: _Scored, baseline: Scores | None = None) -> Metric:
+def _f1(name: str, key: str, scores: Scored, baseline: Scores | None = None) -> Metric:
     value, precision, recall = (scores[f"{key}_{part}"] for part in "fpr")
     base = baseline[f"{key}_f"] if baseline else None
     return Metric(name, value, precision, recall, base, scores.interval(key))
@@ -82,7 +82,7 @@ def metrics(trials: Sequence[Trial], majority: Mapping[str, str]) -> Iterator[Me
 
 
 def _events(trials: Sequence[Trial]) -> Iterator[Metric]:
-    scores = _Scored(score_events, _compare(trials, lambda trial: trial.raw))
+    scores = Scored(score_events, _compare(trials, lambda trial: trial.raw))
     verbs = score_events(_compare(trials, lambda trial: baselines.every_verb(trial.doc)))
 
     def accuracy(name: str, layer: str, attribute: str) -> Metric:
@@ -92,8 +92,11 @@ def _events(trials: Sequence[Trial]) -> Iterator[Metric]:
 
     yield _f1("Event F1", "events", scores, verbs)
     yield accuracy("Event class", "events", "label")
-    for attribute in ("tense", "aspect", "negated", "actual"):
+    for attribute in ("tense", "aspect", "negated"):
         yield accuracy(f"Event `{attribute}`", "events", attribute)
+    # The dated texts mark only the events that are not actual.
+    if any(event.actual for trial in trials for event in trial.gold.events or ()):
+        yield accuracy("Event `actual`", "events", "actual")
     if any(event.modality for trial in trials for event in trial.gold.events or ()):
         yield accuracy("Event `modality`", "events", "modality")
         yield _f1("Negation F1, on the events found", "negation", scores)
@@ -101,7 +104,7 @@ def _events(trials: Sequence[Trial]) -> Iterator[Metric]:
 
 def _times(trials: Sequence[Trial]) -> Iterator[Metric]:
     pairs = _compare(trials, lambda trial: trial.raw)
-    scores = _Scored(lambda x: score_events(x) | score_timexes(x) | score_dates(x), pairs)
+    scores = Scored(lambda x: score_events(x) | score_timexes(x) | score_dates(x), pairs)
     types = [timex.label for trial in trials for timex in trial.gold.timexes or ()]
     yield _f1("Time expression F1, exact", "timexes", scores)
     yield _f1("Time expression F1, relaxed", "relaxed", scores)
@@ -121,8 +124,8 @@ def _order(trials: Sequence[Trial], scheme: str, majority: str) -> Iterator[Metr
             pairs = [(_between_events(gold), predicted) for gold, predicted in pairs]
         return score_tlinks(pairs, [scheme])
 
-    def score(predict: Callable[[Trial], Record]) -> _Scored:
-        return _Scored(scorer, _compare(trials, predict))
+    def score(predict: Callable[[Trial], Record]) -> Scored:
+        return Scored(scorer, _compare(trials, predict))
 
     baseline = scorer(_compare(trials, lambda x: baselines.same_label(x.gold, scheme, majority)))
     key = "awareness" if scheme == "timeml" else "tlinks"
@@ -148,15 +151,15 @@ def _containers(trials: Sequence[Trial]) -> Iterator[Metric]:
     given, raw = (_compare(trials, attrgetter(x)) for x in ("gold_events", "raw"))
     for relation in (None, *(x for x in THYME.labels if x not in THYME.turned)):
         nearest = [(t.gold, baselines.nearest_neighbour(t.gold, relation)) for t in trials]
-        scores = _Scored(partial(score_containers, relation=relation), given)
+        scores = Scored(partial(score_containers, relation=relation), given)
         baseline = score_containers(nearest, relation)
         yield _f1(f"{relation or 'Link'} F1, gold entities", "links", scores, baseline)
     if trials[0].has("event_tagger"):
         for relation in (None, "CONTAINS"):
-            scores = _Scored(partial(score_containers, relation=relation), raw)
+            scores = Scored(partial(score_containers, relation=relation), raw)
             yield _f1(f"{relation or 'Link'} F1, raw text", "links", scores)
         for closure, name in ((True, ""), (False, ", without closure")):
-            scores = _Scored(partial(score_containers, closure=closure, between_events=True), raw)
+            scores = Scored(partial(score_containers, closure=closure, between_events=True), raw)
             yield _f1(f"Event-event link F1, raw text{name}", "links", scores)
         yield Metric("`doc_time` accuracy, as DocTimeRel", score_doc_time(raw)["doc_time_acc"])
 
@@ -175,13 +178,13 @@ def _bridging(trials: Sequence[Trial]) -> Iterator[Metric]:
         return baselines.nearest_mention(trial.raw, baselines.new_definites(trial.raw))
 
     raw = _compare(trials, lambda trial: trial.raw)
-    given = _Scored(score_bridges, _compare(trials, Trial.gold_anaphors))
-    found = _Scored(score_bridges, raw)
+    given = Scored(score_bridges, _compare(trials, Trial.gold_anaphors))
+    found = Scored(score_bridges, raw)
     nearest = score_bridges(_compare(trials, nearest_to_gold))
     definites = score_bridges(_compare(trials, nearest_to_definites))
     subtrees = score_mentions(_compare(trials, lambda trial: baselines.noun_subtrees(trial.doc)))
     kinds = [kind for t in trials for bridge in t.gold.bridges or () for kind in bridge.kinds[:1]]
-    yield _f1("Mention F1", "mentions", _Scored(score_mentions, raw), subtrees)
+    yield _f1("Mention F1", "mentions", Scored(score_mentions, raw), subtrees)
     yield Metric(
         "Antecedent accuracy, gold anaphors and mentions",
         given["bridges_r"],

@@ -2,7 +2,8 @@
 
 import os
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -15,13 +16,28 @@ from ...errors import DiscourseError
 from ...formats import read_jsonl
 from ...formats.jsonl import corpus_files, read_folder
 from ..counts import Compared
+from ..dating import is_closed, is_undated
 from .baselines import majority_labels
 from .conditions import Trial
 from .confidence import coverage_table
+from .dating import dating_metrics
 from .metrics import Metric, consistency, metrics
 from .tables import percent, table
 
-_TITLES = {
+# The corpora that people dated open the report, in this order.
+_DATING_TITLES = {
+    "timeline": "TimeLine's trial set",
+    "eventtime": "EventTime",
+    "qa-tempeval": "QA-TempEval's training questions",
+    "storyline": "Event StoryLine",
+    "timeset": "TimeSET",
+    "wikiwars": "WikiWars",
+}
+_NOTES = {
+    "qa-tempeval": "Nearly all of these questions are on texts that the pipelines were trained on, "
+    "so the figures flatter them. One of the texts is in the dev set, and one in the test set.",
+}
+_TITLES = _DATING_TITLES | {
     "dense": "TimeBank-Dense's documents",
     "e3c": "E3C",
     "genres": "Stories, biographies and mail, model-labelled",
@@ -40,15 +56,30 @@ _SYNTAX = {
 }
 
 
-def make_report(nlp: Language, corpus: Path, split: str) -> str:
-    """`corpus` is JSONL or a folder of it, or else a prepared folder that holds `split`."""
+def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = ()) -> str:
+    """Score a pipeline, and return the figures as Markdown.
+
+    Args:
+        nlp: The pipeline.
+        corpus: JSONL or a folder of it, or else a prepared folder.
+        split: Which part of a prepared folder to score, with the same part of its `dating` folder.
+        only: Names of the files to score, without `.jsonl`. `*` is a wildcard. By default, all.
+
+    Raises:
+        DiscourseError: There is nothing to score, or a name in `only` matches no file.
+    """
     is_prepared = (corpus / "train").is_dir()
     scored = corpus / split if is_prepared else corpus
-    golds = {file: found for file in corpus_files(scored) if (found := read_jsonl(file))}
+    files = corpus_files(scored)
+    if is_prepared:
+        files += sorted((corpus / "dating" / split).glob("*.jsonl"))
+    golds = _read_golds(files, only)
     if not golds:
-        raise DiscourseError(f"{scored} holds no document.")
+        raise DiscourseError(f"{scored} holds no document with labels to score.")
+    records = list(chain(*golds.values()))
+    has_links = any(record.tlinks for record in records)
     majority = majority_labels(
-        read_folder(corpus / "train") if is_prepared else chain(*golds.values())
+        read_folder(corpus / "train") if is_prepared and has_links else records
     )
     data = f"the {split} sets" if is_prepared else f"`{corpus.name}`"
     sections = [
@@ -65,17 +96,21 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
     compared: list[Compared] = []
     for file, records in golds.items():
         trials = [Trial(nlp, gold) for gold in tqdm(records, file.stem, unit="doc")]
-        rows = [
-            _cells(metric)
-            for metric in [*metrics(trials, majority), *_syntax(nlp, records)]
-            if metric.value is not None
-        ]
-        sections.append(f"## {_TITLES.get(file.stem, file.stem)} ({len(trials)} documents)")
+        figures = chain(
+            dating_metrics(trials, is_eventtime=file.stem == "eventtime"),
+            metrics(trials, majority),
+            _syntax(nlp, records),
+        )
+        rows = [_cells(metric) for metric in figures if metric.value is not None]
+        sections.append(f"## {_title(file.stem)} ({len(trials)} documents)")
+        if file.stem in _NOTES:
+            sections.append(_NOTES[file.stem])
         sections.append(table(_HEADER, rows))
         compared += [(trial.gold, trial.raw) for trial in trials]
         if {"event_tagger", "temporal_linker"} <= set(nlp.pipe_names):
             for trial in trials:
-                if (key := (trial.gold.id, trial.gold.text)) not in seen:
+                key = trial.gold.id, trial.gold.text
+                if key not in seen and not trial.is_only_dated:
                     seen.add(key)
                     decoded.append(trial.raw)
                     undecoded.append(trial.without_ilp())
@@ -90,6 +125,35 @@ def make_report(nlp: Language, corpus: Path, split: str) -> str:
         sections.append(f"## Consistency (all {len(decoded)} documents, raw text)")
         sections.append(table(["", "Documents with a timeline", "Contradictions", "Links"], rows))
     return "\n\n".join(sections) + "\n"
+
+
+def _read_golds(files: Sequence[Path], only: Sequence[str]) -> dict[Path, list[Record]]:
+    """The documents of each chosen file, with the corpora that date events first."""
+    for pattern in only:
+        if not any(fnmatchcase(file.stem, pattern) for file in files):
+            names = ", ".join(sorted({file.stem for file in files}))
+            raise DiscourseError(f"No corpus is named {pattern!r}. There are: {names}.")
+    chosen = [file for file in files if any(fnmatchcase(file.stem, x) for x in only or "*")]
+    golds = {file: found for file in chosen if any(map(_is_scorable, found := read_jsonl(file)))}
+    ranks = {name: i for i, name in enumerate(_DATING_TITLES)}
+
+    def rank(file: Path) -> tuple[int, bool]:
+        return ranks.get(file.stem, len(ranks)), not any(x.event_dates for x in golds[file])
+
+    return {file: golds[file] for file in sorted(golds, key=rank)}
+
+
+def _is_scorable(record: Record) -> bool:
+    """Not if its only labels place events by times that have no values, as TDG's do."""
+    layers = {name for name, value in record if isinstance(value, list)}
+    dates = record.event_dates or ()
+    return layers != {"event_dates"} or any(is_closed(x.date) or is_undated(x) for x in dates)
+
+
+def _title(name: str) -> str:
+    if name.startswith("dated-"):
+        return f"Dated texts: {name.removeprefix('dated-')}, model-labelled"
+    return _TITLES.get(name, name)
 
 
 def _cells(metric: Metric) -> list[str]:
