@@ -56,7 +56,8 @@ def detokenize(
     Returns:
         The text, and the offsets of every token in it.
     """
-    text, offsets = "", []
+    text = ""
+    offsets: list[list[tuple[int, int]]] = []
     words: list[str] = []  # Those of the current line.
     tokens = [token for sentence in sentences for token in sentence]
     position = 0

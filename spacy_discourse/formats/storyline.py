@@ -72,7 +72,7 @@ def _join(document: CatDocument) -> Detokenized:
 def _mend_year(document: CatDocument, dateline: Markable) -> None:
     """Where the date of writing has another year than its words, the values repeat the slip."""
     written = re.findall(r"\b(?:19|20)\d\d\b", _words(document, dateline))
-    labelled = _value(document, dateline)[:4]
+    labelled = dateline.element.get("value", "")[:4]
     if len(written) == 1 and labelled.isdecimal():
         for time in document.markables.values():
             value = time.element.get("value", "")
@@ -110,17 +110,21 @@ def _value(document: CatDocument, time: Markable) -> str:
     day, _, clock = value.partition("T")
     day = known_part(re.sub(r"-(\d)\b", r"-0\1", day))
     period = period_of(day)
-    if period is None or period.unit != Unit.DAY or not clock:
+    if period is None or period.unit != Unit.DAY:
         return day
-    if clock in ("MO", "AF", "EV", "NI"):
-        return f"{day}T{clock}"
-    return _local_day(period.start.date(), _words(document, time)).isoformat()
+    named = _named_day(period.start.date(), _words(document, time), has_clock=bool(clock))
+    if named is None:
+        return ""
+    return f"{named}T{clock}" if clock in ("MO", "AF", "EV", "NI") else named.isoformat()
 
 
-def _local_day(day: date, words: str) -> date:
-    """The day that the words name, if moving to UTC crossed midnight."""
-    words = re.sub(r"\d+ [:.] \d+(?: : \d+)?|\d+ ?[ap] ?\.? ?m", "", words)
+def _named_day(day: date, words: str, *, has_clock: bool) -> date | None:
+    """The day itself or, as UTC may have crossed midnight, the one beside it that the words name.
+
+    None if they name the weekday of neither.
+    """
     nearby = [day + timedelta(days) for days in (0, -1, 1)]
-    by_weekday = [x for x in nearby if re.search(rf"\b{_WEEKDAYS[x.weekday()]}(?!th)", words)]
-    by_number = [x for x in nearby if re.search(rf"\b0?{x.day}(?!\d)", words)]
-    return [*by_weekday, *by_number, day][0]
+    if weekday := re.search(rf"\b({'|'.join(_WEEKDAYS)})(?:[a-z]*day)?\b", words):
+        return next((x for x in nearby if _WEEKDAYS[x.weekday()] == weekday[1]), None)
+    words = re.sub(r"\d+ [:.] \d+(?: : \d+)?|\d+ ?[ap] ?\.? ?m", "", words)
+    return next((x for x in nearby if has_clock and re.search(rf"\b0?{x.day}(?!\d)", words)), day)

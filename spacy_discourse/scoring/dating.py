@@ -42,7 +42,7 @@ def score_event_dates(pairs: Sequence[Compared]) -> Scores:
         today = day_of_writing(gold)
         for theirs, ours in _matched(gold, predicted):
             if is_undated(theirs):
-                count("undated", _is_precise(ours and ours.date))
+                count("undated", _is_precise(ours.date if ours else None))
             elif theirs.date and is_closed(theirs.date):
                 found = compare_dates(theirs.date, ours.date) if ours else Outcome.MISSED
                 is_other_day = today is None or compare_dates(theirs.date, today) == Outcome.WRONG

@@ -33,11 +33,11 @@ def score_eventtime(pairs: Sequence[Compared]) -> Scores:
     """
     counts = Counts()
     for gold, predicted in pairs:
-        today = day_of_writing(gold)
+        today = (day_of_writing(gold) or WhenRecord()).value
         relations = _doc_times(predicted)
         for theirs in gold.event_dates or ():
             ours = most_overlapping(theirs, predicted.event_dates or ())
-            label = ours and _predicted(ours, relations.get(ours.offsets), today and today.value)
+            label = ours and _predicted(ours, relations.get(ours.offsets), today)
             counts.add(predicted=1, gold=1, right=label == _label(theirs))
     return {"eventtime_r": counts.scores("eventtime")["eventtime_r"]}
 
