@@ -28,7 +28,7 @@ vars:
 assets:
   - dest: "assets/downloads/tempeval3.zip"
     url: "https://codeload.github.com/qiangning/StructTempRel-EMNLP17/zip/d6518a5a79d940d749c95ee5b72830714b132238"
-    description: "TimeBank, AQUAINT, Platinum and TimeBank-Dense"
+    description: "TimeBank, AQUAINT, Platinum, TimeBank-Dense, TimeLine and QA-TempEval"
   - dest: "assets/downloads/matres.zip"
     url: "https://codeload.github.com/qiangning/MATRES/zip/ccac302b546401a1e55f2bd6097913083b5cd8d6"
     description: "MATRES"
@@ -47,6 +47,21 @@ assets:
   - dest: "assets/downloads/tne.zip"
     url: "https://codeload.github.com/yanaiela/TNE/zip/cf4a605366c29c39270b972c90421e3aeecf425e"
     description: "TNE"
+  - dest: "assets/downloads/tdg.zip"
+    url: "https://codeload.github.com/Jryao/temporal_dependency_graphs_crowdsourcing/zip/8eac7a181398240b40409bd0e57218307ed0dd03"
+    description: "Temporal dependency graphs"
+  - dest: "assets/downloads/storyline.zip"
+    url: "https://codeload.github.com/tommasoc80/EventStoryLine/zip/46edefee5e82e0917b823abe0a18bf8c7770f15c"
+    description: "Event StoryLine"
+  - dest: "assets/downloads/eventtime.zip"
+    url: "https://codeload.github.com/racerandom/Eventime/zip/19df081c623e8e3bf3f10044069e187856b4a5ad"
+    description: "EventTime"
+  - dest: "assets/downloads/timeset.zip"
+    url: "https://codeload.github.com/kimihiroh/timeset/zip/fc83777defb3bd8f16ed3de6efc9bdd7028c411c"
+    description: "TimeSET"
+  - dest: "assets/downloads/wikiwars.zip"
+    url: "https://codeload.github.com/xszhong/syntime/zip/1aef302b7d0682f2cd5f834b79ce267edfeb3cfa"
+    description: "WikiWars"
   # `spacy project assets --extra` fetches these too. `train` needs none of them.
   - dest: "assets/downloads/e3c.zip"
     url: "https://codeload.github.com/hltfbk/E3C-Corpus/zip/8196181eacd5d65828d324dcc63970c503aff5e9"
@@ -86,13 +101,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-pretraining, embed, train-syntax, train-discourse, assemble]
+  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble]
   small: [distil, train-small, assemble-small, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-pretraining, embed, train-syntax, train-discourse, assemble, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -109,6 +124,13 @@ commands:
       - &prepare >-
         python -m spacy_discourse prepare '${vars.output}/corpus' --assets '${vars.assets}'
         --labels '${vars.labels}' --model-labels assets/model-labels
+
+  - name: prepare-dating
+    help: "Convert and split the corpora that say when events happened"
+    script:
+      - &prepare-dating >-
+        python -m spacy_discourse prepare-dating '${vars.output}/corpus' '${vars.assets}'
+        --model-labels assets/model-labels/dates
 
   - name: prepare-pretraining
     help: "Make the rougher labels that are read once, from TNE and the silver newswire"
@@ -176,6 +198,7 @@ commands:
     script:
       - *check
       - *prepare
+      - *prepare-dating
       - "python -m spacy_discourse evaluate '${vars.pipeline}' '${vars.output}/corpus' --output '${vars.results}'"
 
   - name: distil

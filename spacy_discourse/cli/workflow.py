@@ -62,6 +62,25 @@ def prepare(
         print(f"{path}: {count} documents")
 
 
+def prepare_dating(
+    corpus: Annotated[Path, Argument(help="A folder that `prepare` wrote.")],
+    assets: Annotated[Path, Argument(help="The folder of public corpora.")],
+    model_labels: Annotated[
+        Path | None, Option(help="A folder like assets/model-labels/dates.")
+    ] = None,
+    config: _CorporaConfig = None,
+    code: _Code = None,
+) -> None:
+    """Write CORPUS/dating: train, dev and test folders of texts whose events are dated."""
+    from spacy.cli._util import import_code
+
+    from ..training.dating_corpus import prepare_dating
+
+    import_code(code)
+    for path, count in prepare_dating(corpus, assets, model_labels, config).items():
+        print(f"{path}: {count} documents")
+
+
 def prepare_pretraining(
     corpus: Annotated[Path, Argument(help="A folder that `prepare` wrote.")],
     assets: Annotated[Path, Argument(help="The folder of public corpora.")],

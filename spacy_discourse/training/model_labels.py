@@ -1,6 +1,5 @@
 """Reads the labels that a language model made, from the form that assets/README.md describes."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -22,6 +21,7 @@ from ..annotations.record import (
     TimexRecord,
 )
 from ..files import located, numbered_lines
+from ..formats.dated_texts import text_checksum
 from ..pipeline.temporal_linker.candidates import build_nearby_pairs_v1
 from ..temporal.schemes import INTERVAL, MATRES, VAGUE
 from .positions import Position, interval_relation, parse_position, start_order
@@ -60,10 +60,6 @@ def read_model_labels(path: Path, public: Mapping[str, Record]) -> Iterator[Reco
                 if line.now is not None:
                     record.tlinks = _links(record, line)
                 yield record
-
-
-def text_checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _bridging_layers(line: _Line) -> dict[str, Any]:

@@ -112,7 +112,7 @@ def test_preparing_keeps_a_file_that_it_did_not_write(tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*skipped")
 def test_the_real_corpora_match_the_manifest_and_split_cleanly(assets, tmp_path):
-    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 798
+    assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path) == 1180
     extras = ["clinical", "aspect", "silver", "knowledge", "commonsense"]
     assert check_assets(assets, ROOT / "assets" / "manifest.json", tmp_path, extras) == 2562
     paths = prepare(tmp_path, assets=assets, labels=[SAMPLE], model_labels=MODEL_LABELS)
