@@ -210,7 +210,7 @@ def make_timex_normalizer(
     requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.timex"],
     assigns=["span._.event", "span._.timex"],
     default_config={"model": _head("EventDater.v1"), "threshold": 0.5},
-    default_score_weights={"dates_f": 1.0},
+    default_score_weights={"dating_f": 1.0},
 )
 def make_event_dater(nlp: Language, name: str, model: Model, threshold: float) -> Callable:
     from .event_dater.component import EventDater

@@ -31,6 +31,7 @@ def score_event_dates(pairs: Sequence[Compared]) -> Scores:
         `other_day_right_r` and its like the same for events whose date leaves out the day of
         writing. `undated_r` is the share of events with no gold date that were given one of a
         month or less, and `confident_r` the share right among dates that score 0.9 or more.
+        `dating_f` is the F1 of right dates, for choosing among models.
     """
     names = [f"{events}_{outcome}" for events in ("dating", "other_day") for outcome in Outcome]
     counts = {name: Counts() for name in (*names, "undated", "confident")}
@@ -53,7 +54,12 @@ def score_event_dates(pairs: Sequence[Compared]) -> Scores:
     for judged in judge_event_dates(pairs):
         if judged.score >= CONFIDENT:
             count("confident", judged.is_right)
-    return {f"{name}_r": found.scores(name)[f"{name}_r"] for name, found in counts.items()}
+    given = judge_event_dates(pairs, with_undated=True)
+    overall = Counts()
+    dated = counts["dating_right"]
+    overall.add(predicted=len(given), gold=dated.gold, right=sum(x.is_right for x in given))
+    shares = {f"{name}_r": found.scores(name)[f"{name}_r"] for name, found in counts.items()}
+    return shares | {"dating_f": overall.scores("dating")["dating_f"]}
 
 
 def judge_event_dates(pairs: Sequence[Compared], *, with_undated: bool = False) -> list[Judged]:

@@ -34,7 +34,7 @@ def decode_with_dates(
     pairs = {date: (date.node, (date.period[:2], date.side)) for date in weighted}
     periods = {pair[1]: DateConstraint(pair[1], date.period, True) for date, pair in pairs.items()}
     terms = {pair: {_LABELS[date.side]: weighted[date]} for date, pair in pairs.items()}
-    # The search for cycles looks at short runs of pairs, so each date goes beside its event's links.
+    # The search for cycles looks at short runs of pairs, so each date goes beside its links.
     together = dict(sorted({**gains, **terms}.items(), key=lambda item: item[0][0]))
     chosen = decode(together, _with_periods(scheme), dates=[*dates, *periods.values()], fixed=fixed)
     links = {pair: chosen[pair] for pair in gains if pair in chosen}

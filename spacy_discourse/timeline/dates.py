@@ -13,7 +13,7 @@ from ..temporal.points import DateConstraint
 from ..timex.values import TICK, Period, Unit, period_of, value_at
 from .rows import readable
 
-# A link gains less than 1. It takes many of them to overrule a sure date, and two for a doubtful one.
+# A link gains less than 1. It takes many to overrule a sure date, and a few for a doubtful one.
 _WEIGHT = 6.0
 _UNITS = ("year", "month", "day", "hour", "minute", "second")
 

@@ -1,6 +1,7 @@
 """Examples for the discourse components, from JSONL records."""
 
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def make_example(nlp: Language, record: Record, *, given_spans: bool = False) ->
 
 
 def build_corpus_v1(
-    path: Path | None, step: int = 1, given_spans: bool = False
+    path: Path | None, step: int = 1, given_spans: bool = False, files: list[str] | None = None
 ) -> Callable[[Language], Iterator[Example]]:
     """A reader that makes its Examples one at a time.
 
@@ -31,10 +32,13 @@ def build_corpus_v1(
         path: A JSONL file, or a folder of them.
         step: Read only every so-manyth record.
         given_spans: Put the gold events, times and mentions on the predicted Docs.
+        files: Read only the folder's files whose names, less the suffix, match one of these
+            patterns, such as `"dated-*"`.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
-        records = (record for file in corpus_files(path) for record in read_jsonl(file))
+        chosen = [x for x in corpus_files(path) if any(fnmatch(x.stem, y) for y in files or "*")]
+        records = (record for file in chosen for record in read_jsonl(file))
         for record in islice(records, 0, None, step):
             yield make_example(nlp, record, given_spans=given_spans)
 

@@ -14,6 +14,7 @@ from ...annotations.timexes import fill_timex
 from ...errors import DiscourseError
 from ...models.dating import dating_loss
 from ...models.head import Arrays, Head, Tensors
+from ...scoring.dating import score_event_dates
 from ..head_pipe import HeadPipe
 from ..requirements import EVENTS, LEMMAS, PARTS_OF_SPEECH, TAGS, TREES
 from ..time_grammar import to_timex
@@ -68,4 +69,4 @@ class EventDater(HeadPipe):
         set_datings(doc, zip(state.events, datings, strict=True))
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
-        return {}
+        return score_event_dates(pairs)

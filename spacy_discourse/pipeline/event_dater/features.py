@@ -109,7 +109,7 @@ def _stem(token: Token) -> str:
 def _candidates(
     places: _Places, times: list[Time], queries: numpy.ndarray, topics: list[Token]
 ) -> tuple[numpy.ndarray, numpy.ndarray]:
-    """Each query's times, and whether each is in or next before a sentence with the query's word."""
+    """Each query's times, and whether each is near another mention of the query's word."""
     first = places.first_time
     starts = [time.span.start if time.span else -1 for time in times]
     sentences = places.sentences[first:].tolist()
@@ -124,7 +124,7 @@ def _candidates(
             own = int(places.sentences[other])
             if own != places.sentences[node]:
                 near = bisect_left(starts, places.tokens[other])
-                beside = [i for i in range(max(near - 2, 1), min(near + 2, len(times)))]
+                beside = range(max(near - 2, 1), min(near + 2, len(times)))
                 namesakes += [i for i in beside if sentences[i] == own] or [near - 1]
         row = {
             *range(max(at - _BEFORE, 0), at + _AFTER),
@@ -167,6 +167,7 @@ def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[s
         period, reading, span = time.date.period, time.relative, time.span
         step = period and previous and _gap(period.start, previous)
         shift = reading and (reading.shift or reading.reach)
+        way = shift and (shift.unit.name, numpy.sign(shift.amount).item(), shift.in_story)
         said = reading and [name for name, x in vars(reading).items() if x is not None]
         before, after = (words_before(span, 1), words_after(span, 1)) if span else ([], [])
         rows.append(
@@ -175,7 +176,7 @@ def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[s
                 f"from dct={period and dct and _gap(period.start, dct.start)},{dct is None}",
                 f"step={step},{period is not None and period.start >= latest}",
                 f"says={said}",
-                f"shift={shift and (shift.unit.name, numpy.sign(shift.amount).item(), shift.in_story)}",
+                f"shift={way}",
                 f"before={[x.lower_ for x in before if x.is_stop or x.is_punct]},{len(before)}",
                 f"next={[x.lower_ for x in after if x.is_stop or x.is_punct]}",
                 f"role={span and head.dep_},{min(counts[time.date.value], 3)}",

@@ -54,7 +54,7 @@ def labelled_events(doc: Doc, gold: Record) -> tuple[list[Span], Labels]:
 
 
 def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
-    """Masks in the shape of the model's outputs. This gives the relative times their gold values."""
+    """Masks in the shape of the model's outputs. The relative times get their gold values."""
     queries, width = layout.candidates.shape
     targets = {
         "date": numpy.zeros((queries, 1 + width * len(RELATIONS)), bool),
