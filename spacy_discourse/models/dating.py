@@ -88,7 +88,7 @@ class EventDaterV1(nn.Module):
         known = functional.embedding_bag(numbers.flatten(0, 1), self.numbers, mode="sum")
         known = 4 * known + self.paths(paths.flatten(0, 1))
         hidden = functional.gelu(a + b + a_match * b_match + known.view_as(b))
-        return self.output(self.dropout(hidden + functional.gelu(self.pair(hidden))))
+        return self.output(hidden + functional.gelu(self.pair(hidden)))
 
 
 def build_event_dater_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
@@ -102,10 +102,15 @@ def build_event_dater_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
 
 
 def dating_loss(logits: Tensors, targets: Tensors) -> Tensor:
-    """Each target marks the columns that give the right date. A row with none is unknown."""
+    """Each output's target marks the columns that are right. A row with none is unknown.
+
+    The target `among` marks the columns of `date` that the labels chose among.
+    """
+    logits = logits | {"date": logits["date"].masked_fill(~targets["among"], IMPOSSIBLE)}
     total, count = logits["date"].new_zeros(()), 0
-    for name, right in targets.items():
+    for name, own in logits.items():
+        right = targets[name]
         known = right.any(dim=-1)
-        total = total - log_mass(logits[name][known].log_softmax(-1), right[known]).sum()
+        total = total - log_mass(own[known].log_softmax(-1), right[known]).sum()
         count = max(count, int(known.sum()))
     return pooled(total, count)

@@ -127,14 +127,19 @@ def _is_encoded(doc: Doc) -> bool:
 
 
 @contextmanager
-def _predicting() -> Iterator[None]:
+def without_onednn() -> Iterator[None]:
     """oneDNN compiles a kernel for each new shape, which costs more than it saves on a head."""
     was_enabled, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False  # type: ignore[assignment]
     try:
-        with torch.inference_mode():
-            yield
+        yield
     finally:
         torch.backends.mkldnn.enabled = was_enabled
+
+
+@contextmanager
+def _predicting() -> Iterator[None]:
+    with without_onednn(), torch.inference_mode():
+        yield
 
 
 def to_tensors(arrays: Arrays, device: torch.device | None = None) -> Tensors:

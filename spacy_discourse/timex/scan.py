@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from . import calendar_rules, relative_rules
@@ -77,6 +77,7 @@ def scan(text: str, joint: re.Pattern[str] = _JOINT) -> list[Expression]:
     ]
 
 
+@lru_cache(4096)
 def read(text: str) -> Reading | None:
     """What a span says. Of several things, the longest that is surely a time."""
     text = fold(text)

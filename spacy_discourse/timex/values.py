@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -75,6 +76,7 @@ def value_at(moment: datetime, unit: Unit) -> str:
     return stamp[: (lengths | {Unit.CENTURY: 2}).get(unit, 16)]
 
 
+@lru_cache(4096)
 def period_of(value: str | None) -> Period | None:
     """None for a value with no place on the calendar: a duration, a set or an impossible date."""
     try:

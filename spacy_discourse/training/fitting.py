@@ -15,7 +15,7 @@ from thinc.api import Model, fix_random_seed
 from torch import nn
 
 from ..errors import DiscourseError
-from ..models.head import Tensors, to_tensors
+from ..models.head import Tensors, to_tensors, without_onednn
 from ..pipeline.head_pipe import HeadPipe
 from .schedule import rate_factor
 
@@ -80,6 +80,7 @@ def cache_examples(pipe: HeadPipe, examples: Iterable[Example]) -> list[CachedEx
     ]
 
 
+@without_onednn()
 def fit(
     pipe: HeadPipe,
     examples: Sequence[CachedExample],

@@ -24,6 +24,9 @@ from .options import DIRECTIONS, RELATIONS
 from .targets import dating_targets, labelled_events
 from .times import find_times
 
+# How many columns each output has for each candidate.
+_OUTPUTS = {"date": len(RELATIONS), "end": 1, "anchor": len(DIRECTIONS)}
+
 
 class EventDater(HeadPipe):
     _features = (TAGS, PARTS_OF_SPEECH, LEMMAS, TREES)
@@ -36,7 +39,7 @@ class EventDater(HeadPipe):
         self.threshold = threshold
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
-        return {"outputs": {"date": len(RELATIONS), "end": 1, "anchor": len(DIRECTIONS)}}
+        return {"outputs": _OUTPUTS}
 
     def _featurize(self, doc: Doc) -> tuple[Arrays | None, Layout | None]:
         events, times = store.spans_of(doc, store.EVENTS), find_times(doc)
@@ -52,7 +55,7 @@ class EventDater(HeadPipe):
             return None
         inputs, layout = dater_inputs(doc, events, times)
         targets = dating_targets(layout, labels, gold)
-        return (inputs, targets) if any(mask.any() for mask in targets.values()) else None
+        return (inputs, targets) if any(targets[name].any() for name in _OUTPUTS) else None
 
     def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
         return dating_loss(logits, targets)

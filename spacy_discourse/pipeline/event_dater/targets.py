@@ -72,7 +72,17 @@ def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
             options = [dates[time] for time in times]
             date, end = (_by_reference if label.time else _by_value)(label, times, options)
             targets["date"][row, : len(date)], targets["end"][row, : len(end)] = date, end
+    # A corpus that lists only dated events says which date, but not whether there is one.
+    targets["among"] = numpy.ones(targets["date"].shape[1], bool)
+    if not any(map(_is_undated, labels)):
+        targets["among"] = numpy.array([False, *[x < BEFORE for x in range(len(RELATIONS))] * width])
+        targets["date"][targets["date"][:, 0]] = False
+        targets["end"][targets["end"][:, 0]] = False
     return targets
+
+
+def _is_undated(label: EventDateRecord | None) -> bool:
+    return label is not None and not (label.time or label.ended or _stretch_of(label.date))
 
 
 def _times_of(layout: Layout, row: int) -> list[Time]:
@@ -197,10 +207,8 @@ def _by_reference(
     right = numpy.zeros((len(times), len(RELATIONS)), bool)
     if not isinstance(label.time, Extent):
         # What came before the moment of writing may have come on its day, or at any other time.
-        if label.relation in ("within", "overlap"):
-            right[0, : BEGINS + 1] = True
-            return _flat(label.relation == "overlap", right), []
-        return [], []
+        right[0, : BEGINS + 1] = label.relation in ("within", "overlap")
+        return _flat(False, right), []
     named = [i for i, time in enumerate(times) if _overlaps(time.span, label.time)]
     values = {options[i][WITHIN] for i in named if times[i].kind == Kind.DATE} - {None}
     same = numpy.array([dates[WITHIN] in values for dates in options])
