@@ -101,13 +101,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble]
-  small: [distil, train-small, assemble-small, evaluate-small]
-  clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, evaluate-clinical]
+  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater]
+  small: [distil, train-small, assemble-small, train-small-dater, evaluate-small]
+  clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -183,6 +183,16 @@ commands:
       - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dev'"
     deps: ["${vars.output}/discourse"]
 
+  - name: train-dater
+    help: "Add the event dater to that pipeline, on its cached vectors, and calibrate it"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/dater.cfg '${vars.output}/dater'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/dater' '${vars.pipeline}'"
+      - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dating/dev'"
+
   - name: train-head
     help: "Train the one component vars.head on the pipeline's cached vectors, and change no other"
     script:
@@ -226,6 +236,16 @@ commands:
       - "python -m spacy_discourse calibrate '${vars.small_pipeline}' '${vars.output}/corpus/dev'"
     deps: ["${vars.output}/discourse_sm"]
 
+  - name: train-small-dater
+    help: "Add its event dater"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/dater.cfg '${vars.output}/dater_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/dater_sm' '${vars.small_pipeline}' --name discourse_sm"
+      - "python -m spacy_discourse calibrate '${vars.small_pipeline}' '${vars.output}/corpus/dating/dev'"
+
   - name: evaluate-small
     help: "Score it on the test sets"
     script:
@@ -268,6 +288,18 @@ commands:
         python -m spacy_discourse assemble '${vars.output}/clinical/trained' '${vars.clinical_pipeline}'
         --name discourse_clinical
     deps: ["${vars.output}/clinical/trained"]
+
+  - name: train-clinical-dater
+    help: "Add its event dater, from the general dating corpora"
+    script:
+      - *prepare
+      - *prepare-dating
+      - >-
+        python -m spacy_discourse train-head configs/dater.cfg '${vars.output}/clinical/dater'
+        --paths.pipeline '${vars.clinical_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/clinical/dater' '${vars.clinical_pipeline}' --name discourse_clinical"
+      - "python -m spacy_discourse calibrate '${vars.clinical_pipeline}' '${vars.output}/corpus/dating/dev'"
 
   - name: evaluate-clinical
     help: "Score it on E3C's test documents"

@@ -56,7 +56,7 @@ def ours(gains: Gains) -> float:
 
 def model_gains(corpus: Path) -> list[Gains]:
     found: list[Gains] = []
-    temporal_linker.decode = lambda gains, *_, **__: found.append(gains) or {}  # type: ignore[func-returns-value]
+    temporal_linker.decode_with_dates = lambda gains, *_, **__: found.append(gains) or ({}, [])  # type: ignore[func-returns-value]
     nlp = spacy.load("en_discourse", disable=["mention_detector", "bridging_resolver"])
     list(nlp.pipe(make_docs(nlp, documents(corpus, names=["platinum"])[:_DOCUMENTS])))
     return found

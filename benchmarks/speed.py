@@ -38,7 +38,7 @@ print(loaded - start, time.perf_counter() - start)
 
 @contextmanager
 def ilp_clock() -> Iterator[list[float]]:
-    decode: Callable = temporal_linker.decode
+    decode: Callable = temporal_linker.decode_with_dates
     spent: list[float] = []
 
     def timed(*args: Any, **kwargs: Any) -> Any:
@@ -47,11 +47,11 @@ def ilp_clock() -> Iterator[list[float]]:
         spent.append(time.thread_time() - start)
         return links
 
-    temporal_linker.decode = timed
+    temporal_linker.decode_with_dates = timed
     try:
         yield spent
     finally:
-        temporal_linker.decode = decode
+        temporal_linker.decode_with_dates = decode
 
 
 def run(systems: dict[str, spacy.Language], texts: Sequence[Dated]) -> dict[str, list[float]]:

@@ -213,6 +213,14 @@ def make_timex_normalizer(
     default_score_weights={"dating_f": 1.0},
 )
 def make_event_dater(nlp: Language, name: str, model: Model, threshold: float) -> Callable:
+    """Gives each event its date, and chooses what relative times count from.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: Ranks the times near each event.
+        threshold: The least probability of a date, before calibration. Below it there is none.
+    """
     from .event_dater.component import EventDater
 
     return EventDater(nlp.vocab, model, name, threshold=threshold)
