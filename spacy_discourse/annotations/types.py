@@ -50,6 +50,9 @@ class Event:
         experiencer: Whose event it is: "patient", "family" or "other".
         form: "verbal" or "nominal".
         lexical_aspect: "state", "activity", "accomplishment" or "achievement".
+        date: When it happened, or began if it lasts. None where the text does not place it.
+        began: When it began, if it lasts.
+        ended: When it ended, if it lasts.
     """
 
     tense: str | None = None

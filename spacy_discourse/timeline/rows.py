@@ -28,7 +28,7 @@ class Row:
 
     Attributes:
         clause: The event with its subject and object, in the text's own words.
-        when: Its dates in words, for people. It is empty if nothing dates the event.
+        when: Its date in words, for people. With no date, its bounds; with neither, empty.
         earliest: It starts no earlier than this. None is no limit.
         latest: It ends no later than this. None is no limit.
         status: "actual", "planned", "negated", "hypothetical", "hedged" or "third-party".
@@ -38,6 +38,10 @@ class Row:
         subject: The clause's subject, if it has one.
         object: The clause's object, if it has one.
         source: Its document, in a merged timeline.
+        date: The best estimate of when it happened, or began if it lasts. None where the text
+            gives no ground for one. Its `start` and `end` are cut to `earliest` and `latest`.
+        began: When it began, if it lasts.
+        ended: When it ended, if it lasts.
     """
 
     clause: str

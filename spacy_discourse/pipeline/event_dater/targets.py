@@ -77,12 +77,15 @@ def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
     if not any(map(_is_undated, labels)):
         targets["among"] = numpy.array([False, *[x < BEFORE for x in range(len(RELATIONS))] * width])
         targets["date"][targets["date"][:, 0]] = False
+        targets["date"] &= targets["among"]
         targets["end"][targets["end"][:, 0]] = False
     return targets
 
 
 def _is_undated(label: EventDateRecord | None) -> bool:
-    return label is not None and not (label.time or label.ended or _stretch_of(label.date))
+    if label is None or label.time:
+        return False
+    return _stretch_of(label.date) is None if label.date else label.ended is None
 
 
 def _times_of(layout: Layout, row: int) -> list[Time]:
