@@ -47,6 +47,7 @@ SCHEDULING_STEMS = (
 # In the present tense these tell of a timetable: "the law takes effect on Monday".
 TIMETABLED = _words("begins starts opens resumes expires ends effect deadline")
 BIRTH = _words("dob d.o.b. born birth")
+DEATH = _words("died dies death killed dead")
 
 # What tells the month June from a person of that name.
 BEFORE_A_MONTH = _words("in since until during last next this early late the")

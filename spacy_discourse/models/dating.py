@@ -107,6 +107,9 @@ def dating_loss(logits: Tensors, targets: Tensors) -> Tensor:
     The target `among` marks the columns of `date` that the labels chose among.
     """
     logits = logits | {"date": logits["date"].masked_fill(~targets["among"], IMPOSSIBLE)}
+    # Where the normalizer's value is right, the model must still learn which anchor gives it.
+    logits["other anchor"] = logits["anchor"][:, 1:]
+    targets = targets | {"other anchor": targets["anchor"][:, 1:]}
     total, count = logits["date"].new_zeros(()), 0
     for name, own in logits.items():
         right = targets[name]

@@ -11,7 +11,7 @@ from ..annotations.event_dates import Dating
 from ..annotations.types import EventDate
 from ..temporal.points import DateConstraint
 from ..timex.values import TICK, Period, Unit, period_of, value_at
-from .rows import readable
+from .rows import in_words, readable
 
 # A link gains less than 1. It takes many to overrule a sure date, and a few for a doubtful one.
 _WEIGHT = 6.0
@@ -77,6 +77,14 @@ def dating_in_words(dating: Dating) -> str:
     if began and not ended:
         return f"from {_words(began)}"
     return _words(date) if date else f"until {_words(ended)}" if ended else ""
+
+
+def bounds_in_words(start: datetime | None, end: datetime | None) -> str:
+    """Beside dates, where "from 1953" and "1929 to 1932" say that something lasted."""
+    words = in_words(start, end)
+    if start and not end:
+        return f"{words.removeprefix('from ')} or later"
+    return f"between {words.replace(' to ', ' and ')}" if " to " in words else words
 
 
 def _words(date: EventDate) -> str:

@@ -10,12 +10,13 @@ import networkx
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations import attributes, store
+from ..annotations.event_dates import has_datings
 from ..annotations.types import TLink
 from ..errors import DiscourseError
 from ..temporal.inference import essential
 from ..timex.values import TICK
 from .clauses import Clause, clause_of
-from .dates import dating_in_words, row_dating
+from .dates import bounds_in_words, dating_in_words, row_dating
 from .domains import domains
 from .network import Network, Step
 from .offsets import offset_in_words, period_from_anchor
@@ -262,7 +263,7 @@ class Timeline(Rows):
         clauses = [self._clauses[node] for node in nodes]
         clause = next((clause for clause in clauses if clause.subject), clauses[0])
         start, end = self._extent(nodes)
-        when = in_words(start, end)
+        when = bounds_in_words(start, end) if has_datings(self._doc) else in_words(start, end)
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
         if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"

@@ -113,6 +113,9 @@ _CLOCKS = (
 _BEFORE_A_CLOCK = r"\b(?:at|by|until|till|from|to|since|before|after|around|about|between|time:) "
 
 
+# The two ends of a life span, or of any other run of years in brackets.
+@RULES.add(r"(?P<year><YEAR>)(?= ?- ?(?:c\. ?)?<YEAR>\))", sure=r"\((?:c\. ?)?|[;,] ")
+@RULES.add(r"(?P<year><YEAR>)(?=\))", sure=r"\b\d{4} ?- ?(?:c\. ?)?|\((?:born|died|[bd]\.) ")
 @RULES.add(*_MACHINE_DATES, *_WRITTEN_DATES, *_NAMES, *_YEARS_AND_PARTS, *_CLOCKS)
 @RULES.add(
     _MONTH_DAY,
@@ -129,12 +132,15 @@ _BEFORE_A_CLOCK = r"\b(?:at|by|until|till|from|to|since|before|after|around|abou
 @RULES.add(
     rf"(?<!\d:){_CLOCK}(?!:\d)",
     r"(?P<hour>0\d|(?<=at )[12]\d)(?P<minute>[0-5]\d) ?(?:hours|hrs)",
+    r"(?<=at )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?= on (?:the )?(?:\d|<WEEKDAY>|<MONTH>))",
     sure=rf"{_BEFORE_A_CLOCK}|(?:^|\n)\[?",
 )
 @RULES.add(
     r"(?P<year><YEAR>)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)",
     r"(?:(?P<which><WHICH>) )?(?P<weekday><WEEKDAY>)(?:\.(?=,? \d| <MONTH>))?",
-    r"the (?P<day><ORDINAL>)(?=[.,;!?\n]|$| (?:at|of (?:this|last|next) month))",
+    r"the (?P<day><ORDINAL>)(?=[.,;!?\n]|$"
+    r"| (?:at|of (?:this|last|next|that|the \w+) month))",
+    r"the (?P<day>\d\d?(?:st|nd|rd|th))(?= (?:the|s?he|we|they|i)\b)",
     sure=r"\b(?:on|until|dated?:?) ",
 )
 @RULES.add(

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from .values import Unit
 
+# As they begin in a year. A winter goes by its December.
+_PART_ORDER = ("Q1", "H1", "SP", "Q2", "SU", "Q3", "H2", "FA", "Q4", "WI")
+
 
 class Shift(NamedTuple):
     """So many units from the time of writing ("ago"), or from the story's date ("later")."""
@@ -99,6 +102,9 @@ class Reading:
         """With what only the far end of its range says: "from 3 May to 9 June 2015"."""
         if self.year is not None or self.shift or self.which or self.recurs:
             return self
+        if self.part and last.part and last.year:  # "The summer and autumn of 1611".
+            year = last.year - (_PART_ORDER.index(self.part) > _PART_ORDER.index(last.part))
+            return replace(self, year=year, is_short=last.is_short)
         both = self
         if self.day and not self.month and last.month and self.day < (last.day or 0):
             both = replace(self, month=last.month)

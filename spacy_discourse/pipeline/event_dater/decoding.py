@@ -76,8 +76,8 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
             time.resolved = best[0].date or time.resolved
             changed += [time] if time.kind == Kind.DATE else []
         agreeing = [x for x in options if stretch(x.date) == stretch(time.resolved)]
-        # An anchor that gives no value is no rival to one that does.
-        rivals = [x for x in options if x.time is time or stretch(x.date)]
+        # An option that gives no value is no rival to one that does.
+        rivals = [x for x in options if stretch(x.date)]
         time.certainty = _total(agreeing) / max(_total(rivals), _NEGLIGIBLE)
         counted = [x for x in agreeing if x.time is not time]
         if counted and (is_new or _is_counted(time)):

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy
@@ -15,7 +16,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ...annotations import attributes, store
 from ...annotations.heads import semantic_head
-from ...lang.words import ORDERING
+from ...lang.words import BIRTH, DEATH, ORDERING, RANGE_WORDS
 from ...models.head import Arrays, hash_features
 from ..neighbours import words_after, words_before
 from ..syntax import auxiliaries, connective, path_to_root, sentence_numbers
@@ -29,6 +30,12 @@ _SENTENCE_STEPS = [-8, -4, -2, -1, 0, 1, 2, 3, 4, 6, 10, 20]
 _WORD_STEPS = [-40, -20, -10, -5, -2, 0, 3, 6, 11, 21, 41]
 # Each numbered feature of a pair has so many rows of the table to itself.
 _VALUES = 64
+
+
+class _Role(IntEnum):
+    """What a node has to do with someone's life."""
+
+    NONE, BIRTH, DEATH, AGE = range(4)
 
 
 class Layout(NamedTuple):
@@ -53,6 +60,7 @@ def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Array
     # The word that says what a node is about: an event's own, or the one that a time counts from.
     topics = heads[:first_time] + [_topic(span) for span in spans[first_time:]]
     candidates, namesakes = _candidates(places, times, queries, topics)
+    roles = numpy.array([*map(_event_role, heads[:first_time]), *map(_time_role, times)])
     order = numpy.argsort(
         [-1 if i == first_time else x.start for i, x in enumerate(spans)], stable=True
     )
@@ -72,7 +80,7 @@ def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Array
         "order": order,
         "queries": queries,
         "candidates": numpy.where(candidates < 0, -1, candidates + first_time),
-        "pair_numbers": _pair_numbers(places, times, queries, candidates, namesakes),
+        "pair_numbers": _pair_numbers(places, times, queries, candidates, namesakes, roles),
         "pair_paths": _pair_paths(places, heads, queries, candidates),
     }
     return inputs, Layout(events, times, [times[i] for i in relatives], candidates)
@@ -84,7 +92,8 @@ class _Places:
     def __init__(self, doc: Doc, heads: list[Token], first_time: int) -> None:
         self.first_time = first_time
         self.tokens = numpy.array([head.i for head in heads])
-        self.sentences = numpy.array(sentence_numbers(heads))
+        self.sentence_of = numpy.array(sentence_numbers(list(doc)))
+        self.sentences = self.sentence_of[self.tokens]
         spaces = [token for token in doc if token.is_space]
         # Counted in words, so that wrapping a text changes nothing.
         self.words = self.tokens - numpy.searchsorted([x.i for x in spaces], self.tokens)
@@ -114,16 +123,16 @@ def _candidates(
     starts = [time.span.start if time.span else -1 for time in times]
     sentences = places.sentences[first:].tolist()
     mentions: dict[str, list[int]] = defaultdict(list)
-    for node in range(first):
-        mentions[_stem(topics[node])].append(node)
+    for token in topics[0].doc:
+        if token.pos_ in ("NOUN", "VERB"):
+            mentions[_stem(token)].append(token.i)
     rows, marks = [], []
     for node in queries.tolist():
         at = bisect_left(starts, places.tokens[node]) if node < first else node - first
         namesakes: list[int] = []
         for other in mentions[_stem(topics[node])][:_NAMESAKES]:
-            own = int(places.sentences[other])
-            if own != places.sentences[node]:
-                near = bisect_left(starts, places.tokens[other])
+            if (own := places.sentence_of[other]) != places.sentences[node]:
+                near = bisect_left(starts, other)
                 beside = range(max(near - 2, 1), min(near + 2, len(times)))
                 namesakes += [i for i in beside if sentences[i] == own] or [near - 1]
         row = {
@@ -143,6 +152,27 @@ def _candidates(
     width = max(map(len, rows), default=1)
     candidates = numpy.array([row + [-1] * (width - len(row)) for row in rows], int)
     return candidates, numpy.array([row + [False] * (width - len(row)) for row in marks], bool)
+
+
+def _event_role(head: Token) -> _Role:
+    word = head.lower_
+    return _Role.BIRTH if word in BIRTH else _Role.DEATH if word in DEATH else _Role.NONE
+
+
+def _time_role(time: Time) -> _Role:
+    """A life span in brackets names a birth and a death, far from the words for them."""
+    if time.kind == Kind.AGE:
+        return _Role.AGE
+    if time.span is None or time.kind not in (Kind.DATE, Kind.FIRST, Kind.LAST):
+        return _Role.NONE
+    before = [word.lower_ for word in words_before(time.span, 6)]
+    after = [word.text for word in words_after(time.span, 1)]
+    is_bracketed = next((word for word in before if word in ("(", ")")), "") == "("
+    opens = time.kind == Kind.FIRST or (time.kind == Kind.DATE and RANGE_WORDS.intersection(after))
+    if BIRTH.intersection(before) or (is_bracketed and opens):
+        return _Role.BIRTH
+    closes = time.kind == Kind.LAST or RANGE_WORDS.intersection(before[:1])
+    return _Role.DEATH if DEATH.intersection(before) or (closes and after == [")"]) else _Role.NONE
 
 
 def _event_features(span: Span, head: Token) -> list[str]:
@@ -199,6 +229,7 @@ def _pair_numbers(
     queries: numpy.ndarray,
     candidates: numpy.ndarray,
     namesakes: numpy.ndarray,
+    roles: numpy.ndarray,
 ) -> numpy.ndarray:
     """(queries, candidates, features) of rows in a table."""
     own, index = queries[:, None], candidates.clip(min=0)
@@ -233,6 +264,7 @@ def _pair_numbers(
         numpy.sign(days[index] - nearest) + 1 + 3 * (nearest < 0) + 6 * is_dct + 12 * is_time,
         index.clip(max=4) + 5 * places.sentences[other].clip(0, 3),
         places.sentences[own].clip(max=6) + 7 * is_dct,
+        roles[other] + len(_Role) * roles[own] + _VALUES // 2 * is_time,
     ]
     stacked = numpy.stack(numpy.broadcast_arrays(*features), axis=-1)
     return (stacked + _VALUES * numpy.arange(len(features))).astype("int32")

@@ -156,8 +156,7 @@ def _settle(time: Time, anchors: Sequence[Time], wanted: list[Stretch] | None) -
     best = stretches[0] if any(gives(stretches[0], date) for date in wanted) else None
     best = best or next((x for date in wanted for x in stretches if gives(x, date)), None)
     if best is None:
-        # Most lengths of time date nothing. Of a date that no event has, nothing is known.
-        return [time.kind != Kind.DATE]
+        return []
     time.resolved = options[stretches.index(best)] or time.resolved
     return [x == best for x in stretches]
 
