@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from io import BytesIO
+from io import SEEK_END, SEEK_SET, BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -55,6 +55,9 @@ class _File(Output):
         self._ends = [0]
         if settings is not None and (path.is_file() or not path.exists()):
             with self._stream.open("rb") if self._stream.exists() else BytesIO() as file:
+                # Results under another release's columns are made again.
+                fits = file.read(len(self._header)) == self._header
+                file.seek(0, SEEK_SET if fits else SEEK_END)
                 self.progress = Progress(
                     progress_path(path), settings, lambda end: [file.read(end - file.tell())]
                 )

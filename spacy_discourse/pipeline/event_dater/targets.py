@@ -75,7 +75,9 @@ def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
     # A corpus that lists only dated events says which date, but not whether there is one.
     targets["among"] = numpy.ones(targets["date"].shape[1], bool)
     if not any(map(_is_undated, labels)):
-        targets["among"] = numpy.array([False, *[x < BEFORE for x in range(len(RELATIONS))] * width])
+        targets["among"] = numpy.array(
+            [False, *[x < BEFORE for x in range(len(RELATIONS))] * width]
+        )
         targets["date"][targets["date"][:, 0]] = False
         targets["date"] &= targets["among"]
         targets["end"][targets["end"][:, 0]] = False

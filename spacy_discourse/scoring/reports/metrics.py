@@ -201,7 +201,7 @@ def _bridging(trials: Sequence[Trial]) -> Iterator[Metric]:
 
 
 def consistency(predictions: Sequence[Record]) -> Consistency:
-    """Counts over the links, each event's `doc_time`, and the dates."""
+    """Counts over the links, each event's `doc_time` and date, and the times' values."""
     counts, total = [], 0
     for record in predictions:
         links = list(links_of(record))
@@ -220,6 +220,17 @@ def _dates(record: Record) -> list[DateConstraint]:
             dates.append(
                 DateConstraint(timex.offsets, Period(start, last + timedelta(seconds=1)), True)
             )
+    for event in record.event_dates or ():
+        ends = (
+            [(event.began, 0), (event.ended, 1)]
+            if event.began or event.ended
+            else [(event.date, None)]
+        )
+        for when, side in ends:
+            if when and when.start and when.end:
+                start, last = map(datetime.fromisoformat, (when.start, when.end))
+                period = Period(start, last + timedelta(seconds=1))
+                dates.append(DateConstraint(event.offsets, period, False, side))
     if record.dct and (writing := period_of_date(parse_dct(record.dct))):
         dates.append(DateConstraint(DCT, writing, False))
     return dates

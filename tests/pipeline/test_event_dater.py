@@ -1,0 +1,174 @@
+"""Events' dates from raw text, as users meet them. The cases are model-labelled."""
+
+import csv
+import json
+import pickle
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_discourse import DatePin, DiscourseError, EventDate, TLink, merge_docs, render
+from spacy_discourse.formats import read_jsonl
+from tests.compatibility.outputs import PIPELINES
+from tests.helpers import SAMPLE, annotate, span_of
+
+TREATY = "The treaty was signed on 10 March 1721. The king died three days after the signing."
+STUDIES = "Anders Vik studied in Hanover from 1863 to 1866."
+
+
+def dates(doc):
+    return {x.text: x._.event.date and x._.event.date.value for x in doc.spans["events"]}
+
+
+def row_of(doc, word):
+    return next(row for row in doc._.timeline.including() if row.event.text == word)
+
+
+@pytest.mark.parametrize(
+    "text, dct, word, value, basis",
+    [
+        (TREATY, None, "signed", "1721-03-10", "stated"),
+        (TREATY, None, "died", "1721-03-13", "computed"),
+        (
+            "Edda Morvan was born on 1 January 1871 in Brest. At the age of 19, she emigrated.",
+            None, "emigrated", "1890", "computed",
+        ),
+        (
+            "Ansel Tiro (4 May 1850 – 9 June 1921) was a Maltese painter. He was born in Sliema "
+            "and died in Rome.",
+            None, "died", "1921-06-09", "inherited",
+        ),
+        (
+            "Our kettle is broken, but I fly to Lisbon in 3 days.",
+            "2022-10-04", "fly", "2022-10-07", "computed",
+        ),
+        (
+            "An inspector visited the depot on 2 March 2021. She examined the doors.",
+            None, "examined", "2021-03-02", "inherited",
+        ),
+        (
+            "On Monday the firm announced that it lost money in the third quarter.",
+            "2023-10-25", "announced", "2023-10-23", "stated",
+        ),
+        (
+            "On Monday the firm announced that it lost money in the third quarter.",
+            "2023-10-25", "lost", "2023-Q3", "stated",
+        ),
+    ],
+)  # fmt: skip
+def test_an_event_gets_its_date(nlp, text, dct, word, value, basis):
+    date = row_of(annotate(nlp, text, dct), word).date
+    assert (date.value, date.basis) == (value, basis)
+
+
+@pytest.mark.parametrize(
+    "text, word",
+    [
+        (
+            "Born in Ghent in 1902, Ria Claes was a bold child who once climbed the belfry.",
+            "climbed",
+        ),
+        ("Ana bought a house on Friday.", "bought"),
+    ],
+)
+def test_what_the_text_does_not_place_has_no_date(nlp, text, word):
+    assert row_of(nlp(text), word).date is None
+
+
+@pytest.mark.parametrize("name", PIPELINES)
+def test_every_pipeline_dates_events(load, name):
+    doc = load(name)("She was admitted on 3 March 2021 and discharged on 9 March.")
+    assert dates(doc).items() >= {"admitted": "2021-03-03", "discharged": "2021-03-09"}.items()
+
+
+def test_a_computed_date_shows_what_it_rests_on(nlp):
+    date = span_of(nlp(TREATY), "died")._.event.date
+    length, anchor = (span.text for span in date.evidence)
+    assert length.startswith("three days") and anchor == "10 March 1721"
+    assert (date.start, date.end.date()) == (datetime(1721, 3, 13), date.start.date())
+    assert 0.5 < date.score < 1
+
+
+def test_what_lasts_has_a_beginning_an_end_and_a_length(nlp):
+    row = row_of(nlp(STUDIES), "studied")
+    assert (row.date.value, row.began.value, row.ended.value) == ("1863", "1863", "1866")
+    assert row.when == "1863 to 1866 (3 years)"
+    assert (row.earliest.year, row.latest.year) == (1863, 1866)
+
+
+def test_dates_lie_within_their_bounds_and_sort_the_rows(nlp):
+    doc = annotate(nlp, (SAMPLE / "story.txt").read_text(), "2024-03-27")
+    rows = [row for row in doc._.timeline if row.date]
+    assert len(rows) >= 8
+    assert all(row.earliest <= row.date.start <= row.date.end <= row.latest for row in rows)
+    assert [row.date.start for row in rows] == sorted(row.date.start for row in rows)
+
+
+def test_dates_order_events_however_far_apart(nlp):
+    filler = "The valley is wide and green. " * 8
+    doc = nlp(f"The mill closed in 1987. {filler}The chapel burned down in 1902.")
+    closed, burned = span_of(doc, "closed"), span_of(doc, "burned")
+    assert doc._.timeline.relation(burned, closed) == "BEFORE"
+    assert "calendar" in [step.basis for step in doc._.timeline.explain(burned, closed)]
+
+
+def test_a_higher_threshold_gives_fewer_dates(nlp, monkeypatch):
+    monkeypatch.setattr(nlp.get_pipe("event_dater"), "threshold", 1.0)
+    assert dates(nlp(TREATY))["died"] is None
+    with pytest.raises(DiscourseError, match="threshold"):
+        spacy.blank("en").add_pipe("discourse_event_dater", config={"threshold": 50})
+
+
+def test_a_pin_is_the_date(nlp):
+    doc = nlp(TREATY)
+    doc._.pins = [DatePin(span_of(doc, "died"), "1722-01")]
+    date = row_of(nlp(doc), "died").date
+    assert (date.value, date.basis, date.score) == ("1722-01", "pinned", 1.0)
+
+
+def test_a_pinned_link_overrules_a_date(nlp):
+    doc = nlp(TREATY)
+    doc._.pins = [TLink(span_of(doc, "died"), "BEFORE", span_of(doc, "signed"))]
+    found = dates(nlp(doc))
+    assert (found["signed"], found["died"]) == ("1721-03-10", None)
+
+
+def test_dates_are_saved_merged_and_realigned(nlp):
+    doc, other = nlp(TREATY), nlp(STUDIES)
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.vocab.Vocab())
+    assert dates(stored) == dates(pickle.loads(pickle.dumps(doc))) == dates(doc)
+    merged = merge_docs([other, doc])
+    assert dates(merged) == dates(other) | dates(doc)
+    assert span_of(merged, "died")._.event.date.evidence[1].text == "10 March 1721"
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(span_of(doc, "king died"))
+    assert row_of(doc, "king died").date.value == "1721-03-13"
+
+
+def test_a_date_can_be_set(nlp):
+    span = span_of(nlp("The mill closed."), "closed")
+    date = EventDate("1987", datetime(1987, 1, 1), datetime(1987, 12, 31, 23, 59, 59))
+    span._.event = replace(span._.event, date=date)
+    assert span._.event.date == date and span.doc._.timeline[0].when == "1987"
+
+
+def test_without_the_dater_no_date_is_left_from_before(nlp):
+    doc = nlp(nlp(TREATY), disable=["event_dater"])
+    assert set(dates(doc).values()) == {None}
+    assert row_of(doc, "signed").when == "1721-03-10"
+
+
+def test_every_output_shows_the_date_and_its_basis(cli, nlp):
+    Path("in.jsonl").write_text(json.dumps({"text": TREATY}))
+    assert "1721-03-13  computed" in cli("annotate in.jsonl --format timeline").out
+    cli("annotate in.jsonl -o out.csv")
+    rows = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert ("1721-03-13", "computed") in [(row["date"], row["basis"]) for row in rows]
+    cli("annotate in.jsonl -o out.jsonl")
+    (record,) = read_jsonl("out.jsonl")
+    assert "1721-03-13" in [x.date.value for x in record.event_dates if x.date]
+    assert ">computed</em>" in render(nlp(TREATY))
