@@ -69,9 +69,11 @@ class EventDaterV1(nn.Module):
         nodes = self.norm(nodes + self.features(features))
         nodes = nodes + self.story(self.dropout(nodes[order]))[0][order.argsort()]
         nodes = self.dropout(nodes)
-        asking, offered = self.query(nodes[queries]), self.candidate(nodes)
-        parts = (x.split(_QUERIES_AT_ONCE) for x in (asking, candidates, pair_numbers, pair_paths))
-        scores = torch.cat([self._score(offered, *part) for part in zip(*parts, strict=True)])
+        as_query, as_candidate = self.query(nodes[queries]), self.candidate(nodes)
+        parts = (
+            x.split(_QUERIES_AT_ONCE) for x in (as_query, candidates, pair_numbers, pair_paths)
+        )
+        scores = torch.cat([self._score(as_candidate, *part) for part in zip(*parts, strict=True)])
         scores = scores.masked_fill(candidates[..., None] < 0, IMPOSSIBLE)
         nothing = self.no_candidate(functional.gelu(nodes[queries]))
         by_output = zip(self.outputs, scores.split(list(self.outputs.values()), -1), strict=True)
@@ -81,10 +83,15 @@ class EventDaterV1(nn.Module):
         }
 
     def _score(
-        self, offered: Tensor, asking: Tensor, candidates: Tensor, numbers: Tensor, paths: Tensor
+        self,
+        as_candidate: Tensor,
+        as_query: Tensor,
+        candidates: Tensor,
+        numbers: Tensor,
+        paths: Tensor,
     ) -> Tensor:
-        a, a_match = asking[:, None].chunk(2, dim=-1)
-        b, b_match = functional.embedding(candidates.clamp(min=0), offered).chunk(2, dim=-1)
+        a, a_match = as_query[:, None].chunk(2, dim=-1)
+        b, b_match = functional.embedding(candidates.clamp(min=0), as_candidate).chunk(2, dim=-1)
         known = functional.embedding_bag(numbers.flatten(0, 1), self.numbers, mode="sum")
         known = 4 * known + self.paths(paths.flatten(0, 1))
         hidden = functional.gelu(a + b + a_match * b_match + known.view_as(b))

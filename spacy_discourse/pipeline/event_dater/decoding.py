@@ -78,7 +78,7 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
         agreeing = [x for x in options if stretch(x.date) == stretch(time.resolved)]
         # An option that gives no value is no rival to one that does.
         rivals = [x for x in options if stretch(x.date)]
-        time.certainty = _total(agreeing) / max(_total(rivals), _NEGLIGIBLE)
+        time.probability = _total(agreeing) / max(_total(rivals), _NEGLIGIBLE)
         counted = [x for x in agreeing if x.time is not time]
         if counted and (is_new or _is_counted(time)):
             time.anchor = max(counted, key=lambda option: option.probability).time
@@ -96,7 +96,7 @@ def date_events(
 
     def weighed(options: Iterator[_Option]) -> list[_Option]:
         return [
-            _Option(x.probability * _certainty(x.time), x.time, x.way, dates(x.time)[x.way])
+            _Option(x.probability * _probability_of(x.time), x.time, x.way, dates(x.time)[x.way])
             for x in options
         ]
 
@@ -126,8 +126,8 @@ def date_events(
         )
 
 
-def _certainty(time: Time) -> float:
-    return min(part.certainty for part in time.parts or [time])
+def _probability_of(time: Time) -> float:
+    return min(part.probability for part in time.parts or [time])
 
 
 def _is_counted(time: Time) -> bool:

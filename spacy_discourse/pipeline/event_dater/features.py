@@ -19,7 +19,7 @@ from ...annotations.heads import semantic_head
 from ...lang.words import BIRTH, DEATH, ORDERING, RANGE_WORDS
 from ...models.head import Arrays, hash_features
 from ..neighbours import words_after, words_before
-from ..syntax import auxiliaries, connective, path_to_root, sentence_numbers
+from ..syntax import auxiliaries, connective, path_to_root, sentence_numbers, word_indices
 from .times import Kind, Time
 
 # How many times a query ranks: those before it, those after it, the text's first, and those
@@ -51,7 +51,8 @@ class Layout(NamedTuple):
 
 def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Arrays, Layout]:
     """`events` are in reading order, and `times` as `find_times` gives them."""
-    spans = [*events, *(time.span or doc[:1] for time in times)]
+    first_word = int(word_indices(doc)[0])
+    spans = [*events, *(time.span or doc[first_word : first_word + 1] for time in times)]
     heads = [semantic_head(span) for span in spans]
     first_time = len(events)
     relatives = [i for i, time in enumerate(times) if time.relative]
@@ -72,7 +73,7 @@ def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Array
         ),
         "context": numpy.array(
             [
-                (h.head.i, max(x.start - 1, 0), t.i)
+                (h.head.i, (words_before(x, 1) or [x[0]])[0].i, t.i)
                 for x, h, t in zip(spans, heads, topics, strict=True)
             ]
         ),

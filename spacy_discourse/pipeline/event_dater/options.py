@@ -1,9 +1,13 @@
 """The answers that the model chooses among, and the date that each gives."""
 
+from datetime import datetime
+
 from ...timex.counting import around, counted_from
 from ...timex.resolve import FUTURE, PAST, Resolved
 from ...timex.values import Unit
 from .times import Time
+
+Stretch = tuple[datetime, datetime]
 
 # How an event may stand to a time. Trained weights depend on the order.
 RELATIONS = ("within", "same day", "same month", "same year", "begins", "before", "after")
@@ -31,6 +35,6 @@ def anchored(time: Time, anchor: Time, direction: int) -> Resolved | None:
     return counted_from(time.relative, period, direction) if time.relative and period else None
 
 
-def stretch(date: Resolved | None) -> tuple | None:
+def stretch(date: Resolved | None) -> Stretch | None:
     """What two dates must share to be the same."""
     return date.period[:2] if date and date.period else None

@@ -27,13 +27,13 @@ from .options import (
     DIRECTIONS,
     RELATIONS,
     WITHIN,
+    Stretch,
     anchored,
     dates_by_relation,
     stretch,
 )
 from .times import Kind, Time
 
-Stretch = tuple[datetime, datetime]
 Labels = list[EventDateRecord | None]
 
 
@@ -101,7 +101,7 @@ def _stretch_of(when: WhenRecord | None) -> Stretch | None:
     return (start, last + timedelta(seconds=1)) if last.year < 9999 else None
 
 
-def _is_within(inner: tuple | None, outer: tuple | None) -> bool:
+def _is_within(inner: Stretch | None, outer: Stretch | None) -> bool:
     return bool(inner and outer and outer[0] <= inner[0] and inner[1] <= outer[1])
 
 
@@ -152,7 +152,7 @@ def _settle(time: Time, anchors: Sequence[Time], wanted: list[Stretch] | None) -
         }
         wanted = [x for x in wanted if x not in stated]
 
-    def gives(option: tuple | None, date: Stretch) -> bool:
+    def gives(option: Stretch | None, date: Stretch) -> bool:
         return option == date or (date[1] - date[0] == timedelta(1) and _is_within(option, date))
 
     best = stretches[0] if any(gives(stretches[0], date) for date in wanted) else None
@@ -167,14 +167,14 @@ def _flat(nothing: bool, right: numpy.ndarray) -> list[bool]:
     return [nothing, *right.ravel().tolist()]
 
 
-def _matching(options: Sequence[tuple | None], date: Stretch) -> numpy.ndarray:
+def _matching(options: Sequence[Stretch | None], date: Stretch) -> numpy.ndarray:
     """The options that are the date, or failing that those inside it."""
     same = numpy.array([option == date for option in options])
     return same if same.any() else numpy.array([_is_within(option, date) for option in options])
 
 
 def _by_value(
-    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[tuple | None]]
+    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[Stretch | None]]
 ) -> tuple[list[bool], list[bool]]:
     own = [dates[WITHIN] for dates in options]
     lasts = label.began is not None or label.ended is not None
@@ -205,7 +205,7 @@ def _by_value(
 
 
 def _by_reference(
-    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[tuple | None]]
+    label: EventDateRecord, times: Sequence[Time], options: Sequence[list[Stretch | None]]
 ) -> tuple[list[bool], list[bool]]:
     """For a corpus that names the time, and leaves its value open."""
     right = numpy.zeros((len(times), len(RELATIONS)), bool)

@@ -25,7 +25,7 @@ from ...timex.words import number
 from ..neighbours import words_after
 from ..time_grammar import FoldedText
 
-_YEARS = r"(?:\d\d?|<WORDED>)"
+_YEARS = r"(?:1[01]\d|\d\d?|<WORDED>)"
 _AGE = (
     rf"\b(?:(?:the )?age (?:of )?|aged |(?:s?he|i|they|who) (?:was|were|turned) (?:only |just )?"
     rf"|at (?:only |just )?(?={_YEARS}(?:[,.;]| s?he\b| years| and\b))"
@@ -34,7 +34,7 @@ _AGE = (
 
 
 class Kind(IntEnum):
-    """Trained weights depend on these numbers."""
+    """Trained weights depend on these names."""
 
     DCT = 0
     DATE = auto()
@@ -61,7 +61,7 @@ class Time:
     parts: tuple["Time", ...] = ()
     # What it was found to count from, and the probability of the value that this gives.
     anchor: "Time | None" = None
-    certainty: float = 1.0
+    probability: float = 1.0
 
     @property
     def date(self) -> Resolved:
