@@ -74,6 +74,7 @@ nav:
       - event_context: components/event-context.md
       - lexical_aspect: components/lexical-aspect.md
       - timex_normalizer: components/timex-normalizer.md
+      - event_dater: components/event-dater.md
       - kg_attributer: components/kg-attributer.md
       - temporal_linker: components/temporal-linker.md
       - mention_detector: components/mention-detector.md
