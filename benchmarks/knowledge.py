@@ -66,8 +66,8 @@ def path2vec_checks(tables: dict[str, VectorTable], taxonomy: Taxonomy) -> str:
         assert senses is not None, "Embed Path2vec with --senses."
         vectors = unit(senses.rows)
         cosines, targets = (vectors[a] * vectors[b]).sum(axis=1), taxonomy.similarity(measure, a, b)
-        figures = spearmanr(cosines, targets)[0], numpy.corrcoef(cosines, targets)[0, 1]
-        rows.append([measure, *(f"{figure:.2f}" for figure in figures)])
+        correlations = spearmanr(cosines, targets)[0], numpy.corrcoef(cosines, targets)[0, 1]
+        rows.append([measure, *(f"{x:.2f}" for x in correlations)])
     return table(["Similarity", "Spearman", "Pearson"], rows)
 
 

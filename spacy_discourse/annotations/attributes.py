@@ -32,12 +32,18 @@ def _table(doc: Doc, group: str) -> dict[str, dict[str, Any]]:
 
 def look_up(span: Span, group: str) -> dict[str, Any] | None:
     """The span's attributes; empty for a member of the group that has none; else None."""
-    if found := stored(span, group):
-        return found
+    key = key_of(span, group)
+    return None if key is None else _table(span.doc, group).get(key, {})
+
+
+def key_of(span: Span, group: str) -> str | None:
+    """What the span's attributes are stored under. None if it has none, and is not in the group."""
+    if stored(span, group):
+        return store.offset_key(*store.offsets(span))
     for member in store.members(span.doc, group):
         start, end = member[:2]
         # A member that was merged into a longer token is now that token.
         is_inside = span.start_char <= start and end <= span.end_char
         if is_inside and store.offsets(store.unpack_span(span.doc, member)) == store.offsets(span):
-            return _table(span.doc, group).get(store.offset_key(start, end), {})
+            return store.offset_key(start, end)
     return None

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..errors import DiscourseError
 from ..timex.values import TICK, period_of
 from . import store
 from .layer import Layer, Part, shift_keys, shift_span
-from .pins import pinned_dates
+from .pins import pinned_date
 from .record import EventDateRecord, Extent, Record, WhenRecord
 from .types import EventDate
 
 FIELD = "event_dates"
 DATES = ("date", "began", "ended")
+_GIVEN = "given"
 
 
 class Bound(NamedTuple):
@@ -38,12 +40,14 @@ def has_datings(doc: Doc) -> bool:
     return store.read(doc, FIELD) is not None
 
 
-def get_dating(event: Span) -> Dating:
-    doc = event.doc
-    pinned = pinned_dates(doc).get(store.offsets(event)) if has_datings(doc) else None
-    if pinned and (period := period_of(pinned)):
+def get_dating(event: Span, key: str | None = None) -> Dating:
+    """`key` is what the event's row is stored under, if retokenizing may have moved it."""
+    doc, table = event.doc, store.read(event.doc, FIELD)
+    if table is None:
+        return Dating()
+    if (pinned := pinned_date(event)) and (period := period_of(pinned)):
         return Dating(EventDate(pinned, period.start, period.end - TICK, basis="pinned"))
-    row = (store.read(doc, FIELD) or {}).get(store.offset_key(*store.offsets(event)), {})
+    row = table.get(key or store.offset_key(*store.offsets(event)), {})
     dates = {name: _unpack(doc, row[name]) for name in DATES if name in row}
     bound = row.get("bound")
     return Dating(
@@ -52,17 +56,41 @@ def get_dating(event: Span) -> Dating:
     )
 
 
-def set_dating(event: Span, dating: Dating) -> None:
-    if any(dating) or has_datings(event.doc):
-        table = store.read(event.doc, FIELD) or {}
-        table[store.offset_key(*store.offsets(event))] = _pack(dating)
-        store.write(event.doc, FIELD, table)
+def set_dating(event: Span, dating: Dating, *, is_given: bool = False) -> None:
+    table = store.read(event.doc, FIELD) or {}
+    row = _pack(dating) | ({_GIVEN: True} if is_given else {})
+    store.write(event.doc, FIELD, table)
+    table[store.offset_key(*store.offsets(event))] = row
+
+
+def give_dates(
+    event: Span, date: EventDate | None, began: EventDate | None, ended: EventDate | None
+) -> None:
+    """Store a user's dates, if they differ from what the event has."""
+    for value in (date, began, ended):
+        is_valid = isinstance(value, EventDate) and _local(value.start) <= _local(value.end)
+        if value is not None and not is_valid:
+            raise DiscourseError(f"Give an EventDate that starts before it ends, not {value!r}.")
+    old = get_dating(event)
+    if (date, began, ended) == old[:3]:
+        return
+    # The date of what lasts is its beginning, so a change to either is a change to both.
+    if began != old.began and began is not None:
+        date = began
+    lasts = began is not None or ended is not None
+    set_dating(event, Dating(date, date if lasts else None, ended), is_given=True)
 
 
 def set_datings(doc: Doc, datings: Iterable[tuple[Span, Dating]]) -> None:
-    """Replace all of them."""
+    """Replace all but those that a user gave."""
+    given = {key: row for key, row in (store.read(doc, FIELD) or {}).items() if _GIVEN in row}
     table = {store.offset_key(*store.offsets(x)): _pack(dating) for x, dating in datings}
-    store.write(doc, FIELD, {key: row for key, row in table.items() if row})
+    store.write(doc, FIELD, {key: row for key, row in table.items() if row} | given)
+
+
+def _local(moment: datetime) -> datetime:
+    """All of a Doc's times are on one clock."""
+    return moment.replace(tzinfo=None)
 
 
 def clear_datings(doc: Doc) -> None:
@@ -74,8 +102,8 @@ def _pack(dating: Dating) -> dict[str, Any]:
     row: dict[str, Any] = {
         name: {
             "value": date.value,
-            "start": date.start.isoformat(),
-            "end": date.end.isoformat(),
+            "start": _local(date.start).isoformat(),
+            "end": _local(date.end).isoformat(),
             "score": float(date.score),
             "evidence": [store.pack_span(span) for span in date.evidence],
             "basis": date.basis,
@@ -119,14 +147,15 @@ def _export(doc: Doc, record: Record) -> list[EventDateRecord] | None:
     ]
 
 
+def _shifted(packed: dict[str, Any], shift: int) -> dict[str, Any]:
+    return packed | {"evidence": [shift_span(span, shift) for span in packed["evidence"]]}
+
+
 class _DateLayer(Layer):
     def merge(self, parts: Sequence[Part]) -> Any:
         stored = self.stored(parts)
         merged = {
-            key: {
-                name: x | {"evidence": [shift_span(span, shift) for span in x["evidence"]]}
-                for name, x in row.items()
-            }
+            key: {name: x if name == _GIVEN else _shifted(x, shift) for name, x in row.items()}
             for table, shift in stored
             for key, row in shift_keys(table, shift).items()
         }

@@ -3,25 +3,25 @@
 from spacy.tokens import Doc, Span
 
 from . import store
-from .attributes import look_up, stored, update
-from .event_dates import DATES, get_dating, set_dating
+from .attributes import key_of, look_up, stored, update
+from .event_dates import DATES, get_dating, give_dates
 from .layer import Extension, SpanLayer
 from .record import EventRecord, Record
 from .types import Event
 
 
 def get_event(span: Span) -> Event | None:
-    found = look_up(span, store.EVENTS)
-    if found is None:
+    key = key_of(span, store.EVENTS)
+    if key is None:
         return None
-    dating = get_dating(span)
-    return Event(**found, **{name: getattr(dating, name) for name in DATES})
+    dating = get_dating(span, key)
+    dates = {name: getattr(dating, name) for name in DATES}
+    return Event(**(look_up(span, store.EVENTS) or {}), **dates)
 
 
 def set_event(span: Span, event: Event) -> None:
+    give_dates(span, event.date, event.began, event.ended)
     update(span, store.EVENTS, {name: x for name, x in vars(event).items() if name not in DATES})
-    dating = get_dating(span)
-    set_dating(span, dating._replace(**{name: getattr(event, name) for name in DATES}))
 
 
 def _export(doc: Doc, record: Record) -> list[EventRecord] | None:

@@ -46,6 +46,13 @@ def ends_of(pin: Pin) -> list[Span]:
     return [pin.span] if isinstance(pin, DatePin) else [pin.source, pin.target]
 
 
+def pinned_date(span: Span) -> str | None:
+    """It builds no Spans, since it is asked of every event."""
+    at = store.offsets(span)
+    rows = reversed(store.read(span.doc, "pins", ()))
+    return next((x["value"] for x in rows if "value" in x and tuple(x["source"][:2]) == at), None)
+
+
 def pinned_dates(doc: Doc) -> dict[tuple[int, int], str]:
     pins = get_pins(doc)
     return {store.offsets(pin.span): str(pin.value) for pin in pins if isinstance(pin, DatePin)}

@@ -70,7 +70,7 @@ def calibrate(
     pipeline: Annotated[Path, Argument(help="A pipeline's folder, which is changed in place.")],
     corpus: Annotated[Path, Argument(help="JSONL that it was not trained on, or a folder of it.")],
 ) -> None:
-    """Make each link's and bridge's score the share of such answers that are right."""
+    """Make each date's, link's and bridge's score the share of such answers that are right."""
     from ..formats.jsonl import read_folder
     from ..scoring.reports import confidence
 

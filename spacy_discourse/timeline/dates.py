@@ -18,10 +18,12 @@ _WEIGHT = 6.0
 _UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
-def date_terms(datings: Mapping[int, Dating]) -> dict[DateConstraint, float]:
+def date_terms(
+    datings: Mapping[int, Dating], weight: float = _WEIGHT
+) -> dict[DateConstraint, float]:
     """What each date says of its node, and what it is worth. A pinned date is no choice."""
     return {
-        constraint: _WEIGHT * max(date.score, 0.1) ** 2
+        constraint: weight * max(date.score, 0.1) ** 2
         for node, dating in datings.items()
         for _, date, constraint in _constraints(node, dating)
         if date.basis != "pinned"
@@ -95,6 +97,9 @@ def _words(date: EventDate) -> str:
 def _length(began: EventDate, ended: EventDate) -> str:
     """In its two largest units, and no finer than the rougher end."""
     first, last = period_of(began.value), period_of(ended.value)
+    # From one night to the next morning is not a day.
+    if began.value[-1].isalpha() or ended.value[-1].isalpha():
+        return ""
     if first is None or last is None or (unit := max(first.unit, last.unit)) > Unit.YEAR:
         return ""
     finest = {Unit.WEEKEND: Unit.DAY, Unit.WEEK: Unit.DAY, Unit.QUARTER: Unit.MONTH}.get(unit, unit)

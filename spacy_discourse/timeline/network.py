@@ -107,7 +107,8 @@ class Network:
             if doc_time := attributes.stored(event, store.EVENTS).get("doc_time"):
                 check_label(doc_time, self.scheme)
                 gains[node, len(self.spans)] = {doc_time: 0.9} if doc_time != VAGUE else {}
-        terms = date_terms(self.datings)
+        # Here any conflict comes from a user's change, which a predicted date should not outweigh.
+        terms = date_terms(self.datings, weight=0.4)
         kept, dates = decode_with_dates(
             gains, self.scheme, terms, dates=constraints.dates, fixed=fixed
         )

@@ -171,7 +171,7 @@ class Rows(Sequence[Row]):
                 "began": row.began and row.began.value,
                 "ended": row.ended and row.ended.value,
                 "basis": row.basis or None,
-                "score": row.date and round(row.date.score, 3),
+                "score": (found := row.date or row.ended) and round(found.score, 3),
             }
             for row in self
         ]
@@ -206,7 +206,7 @@ def readable(value: str) -> str:
     """A TIMEX3 value for people."""
     if value.isdigit() and len(value) < 4:
         return f"{value:0<4}s"
-    named = re.sub(r"[T-]([A-Z]{2})$", lambda match: f" {_NAMES[match[1]]}", value)
+    named = re.sub(r"[T-]([A-Z]{2})$", lambda match: f" {_NAMES.get(match[1], match[1])}", value)
     return named.replace("T", " ")
 
 

@@ -53,4 +53,6 @@ def test_a_trained_pipeline_gives_what_it_gave():
 def test_the_released_weights_give_what_they_gave(name, load, monkeypatch):
     nlp = load(name)
     monkeypatch.setattr(nlp.get_pipe("transformer"), "precision", "fp32")
-    assert changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name)) == []
+    # That release had no dater.
+    with nlp.select_pipes(disable=["event_dater"]):
+        assert changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name)) == []

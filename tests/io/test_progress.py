@@ -84,3 +84,14 @@ def test_an_anafora_run_resumes_and_keeps_a_labelled_text(cli, monkeypatch):
     Path("a.txt").write_text("She stayed.")
     assert "another text" in cli("annotate a.txt --format anafora -o out", status=1).err
     assert Path("out/a/a").read_text() == "She left."
+
+
+def test_results_under_older_columns_are_made_again(cli, monkeypatch):
+    write_texts("in.jsonl", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr("spacy_discourse.io.outputs._File.end", lambda _: None)
+        patch.setattr("spacy_discourse.io.writers.csv.COLUMNS", ("source", "when"))
+        cli("annotate in.jsonl -o out.csv")
+    assert "Resuming" not in cli("annotate in.jsonl -o out.csv").err
+    cli("annotate in.jsonl -o whole.csv")
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()

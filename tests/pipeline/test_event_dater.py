@@ -4,7 +4,7 @@ import csv
 import json
 import pickle
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -146,14 +146,41 @@ def test_dates_are_saved_merged_and_realigned(nlp):
     assert span_of(merged, "died")._.event.date.evidence[1].text == "10 March 1721"
     with doc.retokenize() as retokenizer:
         retokenizer.merge(span_of(doc, "king died"))
+    assert span_of(doc, "king died")._.event.date.value == "1721-03-13"
     assert row_of(doc, "king died").date.value == "1721-03-13"
 
 
-def test_a_date_can_be_set(nlp):
-    span = span_of(nlp("The mill closed."), "closed")
-    date = EventDate("1987", datetime(1987, 1, 1), datetime(1987, 12, 31, 23, 59, 59))
-    span._.event = replace(span._.event, date=date)
-    assert span._.event.date == date and span.doc._.timeline[0].when == "1987"
+def test_a_date_that_a_user_sets_is_the_beginning_and_is_kept(nlp, monkeypatch):
+    span = span_of(nlp(STUDIES), "studied")
+    zoned = datetime(1860, 1, 1, tzinfo=UTC), datetime(1860, 12, 31, tzinfo=UTC)
+    span._.event = replace(span._.event, date=EventDate("1860", *zoned))
+    monkeypatch.setattr(nlp.get_pipe("event_tagger"), "keep_spans", True)
+    assert row_of(nlp(span.doc), "studied").when == "1860 to 1866 (6 years)"
+    with pytest.raises(DiscourseError, match="EventDate"):
+        span._.event = replace(span._.event, date="1860")
+
+
+def test_a_pin_that_is_taken_away_leaves_no_trace(nlp):
+    span = span_of(nlp(TREATY), "died")
+    span.doc._.pins = [DatePin(span, "1722")]
+    span._.event = replace(span._.event, tense="PAST")
+    span.doc._.pins = []
+    assert span._.event.date.value == "1721-03-13"
+
+
+def test_a_corrected_time_outweighs_the_date_that_rested_on_it(nlp):
+    doc = nlp("The mill closed in 1987.")
+    doc._.pins = [DatePin(span_of(doc, "1987"), "1978")]
+    with pytest.warns(UserWarning, match="leaves out"):
+        assert doc._.timeline[0].when == "1978"
+    assert nlp(doc)._.timeline[0].date.value == "1978"
+
+
+def test_wrapping_changes_no_date(nlp):
+    def scores(text):
+        return [row.date.score for row in nlp(text)._.timeline if row.date]
+
+    assert scores(TREATY.replace(" ", "\n")) == pytest.approx(scores(TREATY), abs=1e-3)
 
 
 def test_without_the_dater_no_date_is_left_from_before(nlp):

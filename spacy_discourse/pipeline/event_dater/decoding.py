@@ -114,16 +114,19 @@ def date_events(
         if date and ended and ended.end <= date.start:
             ended = None
         begins = 2 * _total([x for x in best if x.way == BEGINS]) > _total(best)
-        bounds = [x for x in options if x.way in (BEFORE, AFTER) and x.time.span]
-        bound = max(bounds, key=lambda option: option.probability, default=None)
         yield Dating(
             date,
             began=date if begins or ended else None,
             ended=ended,
-            bound=Bound(RELATIONS[bound.way].upper(), bound.time.span)
-            if bound and bound.time.span and bound.probability >= threshold and not date
-            else None,
+            bound=None if date else _bound(options, threshold),
         )
+
+
+def _bound(options: Sequence[_Option], threshold: float) -> Bound | None:
+    for probability, time, way, _ in sorted(options, key=lambda option: -option.probability):
+        if way in (BEFORE, AFTER) and time.span and probability >= threshold:
+            return Bound(RELATIONS[way].upper(), time.span)
+    return None
 
 
 def _probability_of(time: Time) -> float:
