@@ -124,7 +124,9 @@ def _unpack(doc: Doc, packed: dict[str, Any]) -> EventDate:
 
 
 def _export_date(date: EventDate | None) -> WhenRecord | None:
-    return date and WhenRecord(
+    if date is None:
+        return None
+    return WhenRecord(
         start=date.start.isoformat(timespec="seconds"),
         end=date.end.isoformat(timespec="seconds"),
         value=date.value,

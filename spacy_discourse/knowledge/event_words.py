@@ -35,7 +35,7 @@ _PROCEDURES = {
     "imaging.n.02",
     "roentgenogram.n.01",
 }
-_EVENT_FILES = {"noun.act", "noun.event", "noun.process"}
+_EVENT_SUPERSENSES = {"noun.act", "noun.event", "noun.process"}
 _STATES = {"noun.state", "noun.attribute", "noun.feeling"}
 _THOUGHTS = {"noun.communication", "noun.cognition"}
 # Rarer senses count only as procedures: the surgical one is the fourth of "surgery".
@@ -117,7 +117,7 @@ def _verb_of(noun: str, senses: list[Any]) -> str | None:
             return BE_PRESENT
         # A decision is an act of deciding, but a sign is no act of signifying.
         is_deed = supersense in _THOUGHTS and noun.endswith((*_VERB_ENDINGS, "sis"))
-        if verb and (supersense in _EVENT_FILES or is_deed):
+        if verb and (supersense in _EVENT_SUPERSENSES or is_deed):
             return verb
         if supersense == "noun.act":
             return PERFORM

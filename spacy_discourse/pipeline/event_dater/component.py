@@ -68,7 +68,8 @@ class EventDater(HeadPipe):
         for time in settle_relatives(state, probabilities["anchor"]):
             assert time.span is not None
             fill_timex(time.span, to_timex(time.resolved), overrule=False)
-        datings = date_events(state, probabilities, self.threshold, self._curve("dates") or float)
+        curve = self._curve("dates") or (lambda score: score)
+        datings = date_events(state, probabilities, self.threshold, curve)
         set_datings(doc, zip(state.events, datings, strict=True))
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:

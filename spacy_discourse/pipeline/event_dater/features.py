@@ -193,7 +193,8 @@ def _event_features(span: Span, head: Token) -> list[str]:
 def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[str]]:
     dct = times[0].date.period
     counts = Counter(time.date.value for time in times)
-    rows, previous, latest = [], None, datetime.min
+    previous: datetime | None = None
+    rows, latest = [], datetime.min
     for time, head in zip(times, heads, strict=True):
         period, reading, span = time.date.period, time.relative, time.span
         step = period and previous and _gap(period.start, previous)

@@ -40,14 +40,16 @@ Labels = list[EventDateRecord | None]
 def labelled_events(doc: Doc, gold: Record) -> tuple[list[Span], Labels]:
     """The Doc's events, with any labelled ones that it lacks, and the label of each."""
     found: dict[int, tuple[Span, EventDateRecord | None]] = {}
-    owners = {}
+    owners: dict[int, Span] = {}
     for span in store.spans_of(doc, store.EVENTS):
         found[span.start] = span, None
         owners |= dict.fromkeys(range(span.start, span.end), span)
     for label in gold.event_dates or ():
-        if span := covering_span(doc, label):
-            head = semantic_head(span).i
-            own = next((owners[i] for i in (head, span.start) if i in owners), doc[head : head + 1])
+        if labelled := covering_span(doc, label):
+            head = semantic_head(labelled).i
+            own = next(
+                (owners[i] for i in (head, labelled.start) if i in owners), doc[head : head + 1]
+            )
             found[own.start] = own, label
     ordered = [found[start] for start in sorted(found)]
     return [span for span, _ in ordered], [label for _, label in ordered]

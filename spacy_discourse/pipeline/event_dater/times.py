@@ -20,7 +20,7 @@ from ...timex.reading import Reading, Shift
 from ...timex.resolve import Resolved
 from ...timex.rules import compiled
 from ...timex.scan import read
-from ...timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
+from ...timex.values import TICK, Period, Unit, describe, period_of, value_at
 from ...timex.words import number
 from ..neighbours import words_after
 from ..time_grammar import FoldedText
@@ -82,8 +82,7 @@ class Time:
 def find_times(doc: Doc) -> list[Time]:
     """The document creation time, whether or not it is known, and then the rest in order."""
     dct, pinned = get_dct(doc), pinned_dates(doc)
-    day = dct and period_of_date(dct)
-    value = day and value_at(day.start, Unit.DAY)
+    value = None if dct is None else dct.isoformat()[:10]
     found = [
         time
         for span in store.spans_of(doc, store.TIMEXES)

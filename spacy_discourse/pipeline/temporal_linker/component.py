@@ -166,9 +166,9 @@ class TemporalLinker(HeadPipe):
             chosen, dates = decode_with_dates(
                 gains, self._scheme, date_terms(datings), dates=constraints.dates, fixed=fixed
             )
-            for node, dating in upheld(datings, dates).items():
-                if dating != datings[node]:
-                    set_dating(nodes[node].span, dating)
+            for i, dating in upheld(datings, dates).items():
+                if dating != datings[i]:
+                    set_dating(nodes[i].span, dating)
         else:
             chosen = best_labels(gains)
         links, doc_times, curve = [], {}, self._curve("links")
