@@ -68,7 +68,7 @@ class EventDater(HeadPipe):
         for time in settle_relatives(state, probabilities["anchor"]):
             assert time.span is not None
             fill_timex(time.span, to_timex(time.resolved), overrule=False)
-        curve = self._curve("dates") or (lambda score: score)
+        curve: Any = self._curve("dates") or float
         datings = date_events(state, probabilities, self.threshold, curve)
         set_datings(doc, zip(state.events, datings, strict=True))
 

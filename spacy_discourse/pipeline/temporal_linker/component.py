@@ -151,26 +151,7 @@ class TemporalLinker(HeadPipe):
         alone = best_labels(gains)
         pinned = self._oriented(constraints.links, scores)
         gains = {pair: row for pair, row in gains.items() if pair not in pinned}
-        datings = {i: get_dating(x.span) for i, x in enumerate(nodes) if x.kind == EVENT}
-        if self.direct_dates:
-            # A dater answers for the calendar. The rules are left with what it cannot place.
-            decided = constraints.periods if has_datings(doc) else {}
-            favour_direct_dates(
-                gains, nodes, constraints.dated - decided.keys(), self._scheme.within
-            )
-            use_idle_offsets(gains, scores, nodes, self._scheme.within)
-            follow_event_dates(gains, scores, nodes, datings, decided, self._scheme.within)
-        keep_one_date(gains, nodes, constraints.periods, self._scheme.within)
-        if self.consistent:
-            fixed = constraints.by_offset | constraints.unsettled(pinned)
-            chosen, dates = decode_with_dates(
-                gains, self._scheme, date_terms(datings), dates=constraints.dates, fixed=fixed
-            )
-            for i, dating in upheld(datings, dates).items():
-                if dating != datings[i]:
-                    set_dating(nodes[i].span, dating)
-        else:
-            chosen = best_labels(gains)
+        chosen = self._decode(doc, nodes, gains, scores, constraints, pinned)
         links, doc_times, curve = [], {}, self._curve("links")
         for (a, b), label in (chosen | pinned).items():
             if b == len(nodes):
@@ -188,6 +169,36 @@ class TemporalLinker(HeadPipe):
         for i, node in enumerate(nodes):
             if node.kind == EVENT:
                 attributes.update(node.span, store.EVENTS, {"doc_time": doc_times.get(i)})
+
+    def _decode(
+        self,
+        doc: Doc,
+        nodes: list[Node],
+        gains: Table,
+        scores: Table,
+        constraints: HardConstraints,
+        pinned: dict[Pair, str],
+    ) -> dict[Pair, str]:
+        """The links to keep. An event whose date loses to them is left without one."""
+        within = self._scheme.within
+        datings = {i: get_dating(x.span) for i, x in enumerate(nodes) if x.kind == EVENT}
+        if self.direct_dates:
+            # A dater answers for the calendar. The rules are left with what it cannot place.
+            decided = constraints.periods if has_datings(doc) else {}
+            favour_direct_dates(gains, nodes, constraints.dated - decided.keys(), within)
+            use_idle_offsets(gains, scores, nodes, within)
+            follow_event_dates(gains, scores, nodes, datings, decided, within)
+        keep_one_date(gains, nodes, constraints.periods, within)
+        if not self.consistent:
+            return best_labels(gains)
+        fixed = constraints.by_offset | constraints.unsettled(pinned)
+        chosen, dates = decode_with_dates(
+            gains, self._scheme, date_terms(datings), dates=constraints.dates, fixed=fixed
+        )
+        for i, dating in upheld(datings, dates).items():
+            if dating != datings[i]:
+                set_dating(nodes[i].span, dating)
+        return chosen
 
     def _oriented(self, links: dict[Pair, str], scores: Table) -> dict[Pair, str]:
         """Each link the way round that the model scored it."""
