@@ -209,7 +209,7 @@ def make_timex_normalizer(
     "discourse_event_dater",
     requires=[_TRF_DATA, *_SYNTAX, "doc.spans", "span._.timex"],
     assigns=["span._.event", "span._.timex"],
-    default_config={"model": _head("EventDater.v1"), "threshold": 0.5},
+    default_config={"model": _head("EventDater.v1"), "threshold": 0.35},
     default_score_weights={"dating_f": 1.0},
 )
 def make_event_dater(nlp: Language, name: str, model: Model, threshold: float) -> Callable:

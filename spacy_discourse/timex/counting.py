@@ -2,10 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 
 from .reading import Reading, Shift
 from .resolve import FUTURE, Mention, Resolved, resolve
 from .values import Period, Unit, describe, moved, period_of, value_at
+
+# A clock time a little before its anchor looks back, and is not almost a day later.
+_SAME_DAY = timedelta(hours=8)
 
 
 def is_relative(reading: Reading) -> bool:
@@ -64,7 +68,8 @@ def _named(reading: Reading, anchor: Period, direction: int) -> Resolved | None:
     found = resolve(mentions, anchor.start, day_first=False, narrative=is_rough or None)[1]
     if found.period is None:
         return None
-    if reading.is_time_of_day and direction == FUTURE and found.period.end <= anchor.start:
+    is_past = anchor.start - found.period.start > _SAME_DAY
+    if reading.is_time_of_day and direction == FUTURE and is_past:
         return _named(replace(reading, shift=Shift(1, Unit.DAY)), anchor, direction)
     return found
 

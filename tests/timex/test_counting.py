@@ -25,6 +25,7 @@ from spacy_discourse.timex.values import Unit, period_of
         ("yesterday", "2023-09-13T09:40", PAST, "2023-09-12"),
         ("7 a.m.", "2024-09-17TNI", FUTURE, "2024-09-18T07:00"),
         ("7 a.m.", "2024-09-17TNI", PAST, "2024-09-17T07:00"),
+        ("14:05", "2024-10-09T14:26", FUTURE, "2024-10-09T14:05"),
         # The anchor is too rough, or the sum leaves the calendar.
         ("three days later", "1921", FUTURE, None),
         ("two hours", "1921-05-04", FUTURE, None),
