@@ -15,15 +15,7 @@ from .record import EventDateRecord, Extent, Record, WhenRecord
 from .types import EventDate
 
 FIELD = "event_dates"
-DATES = ("date", "began", "ended")
 _GIVEN = "given"
-
-
-class Bound(NamedTuple):
-    """For an event with no date: it is BEFORE or AFTER a time expression."""
-
-    relation: str
-    time: Span
 
 
 class Dating(NamedTuple):
@@ -32,7 +24,9 @@ class Dating(NamedTuple):
     date: EventDate | None = None
     began: EventDate | None = None
     ended: EventDate | None = None
-    bound: Bound | None = None
+
+
+DATES = Dating._fields
 
 
 def has_datings(doc: Doc) -> bool:
@@ -48,12 +42,7 @@ def get_dating(event: Span, key: str | None = None) -> Dating:
     if (pinned := pinned_date(event)) and (period := period_of(pinned)):
         return Dating(EventDate(pinned, period.start, period.end - TICK, basis="pinned"))
     row = table.get(key or store.offset_key(*store.offsets(event)), {})
-    dates = {name: _unpack(doc, row[name]) for name in DATES if name in row}
-    bound = row.get("bound")
-    return Dating(
-        **dates,
-        bound=bound and Bound(bound["relation"], store.unpack_span(doc, *bound["evidence"])),
-    )
+    return Dating(**{name: _unpack(doc, row[name]) for name in DATES if name in row})
 
 
 def set_dating(event: Span, dating: Dating, *, is_given: bool = False) -> None:
@@ -72,7 +61,7 @@ def give_dates(
         if value is not None and not is_valid:
             raise DiscourseError(f"Give an EventDate that starts before it ends, not {value!r}.")
     old = get_dating(event)
-    if (date, began, ended) == old[:3]:
+    if (date, began, ended) == old:
         return
     # The date of what lasts is its beginning, so a change to either is a change to both.
     if began != old.began and began is not None:
@@ -99,7 +88,7 @@ def clear_datings(doc: Doc) -> None:
 
 
 def _pack(dating: Dating) -> dict[str, Any]:
-    row: dict[str, Any] = {
+    return {
         name: {
             "value": date.value,
             "start": _local(date.start).isoformat(),
@@ -111,10 +100,6 @@ def _pack(dating: Dating) -> dict[str, Any]:
         for name in DATES
         if (date := getattr(dating, name))
     }
-    if dating.bound:
-        relation, time = dating.bound
-        row["bound"] = {"relation": relation, "evidence": [store.pack_span(time)]}
-    return row
 
 
 def _unpack(doc: Doc, packed: dict[str, Any]) -> EventDate:
@@ -143,7 +128,7 @@ def _export(doc: Doc, record: Record) -> list[EventDateRecord] | None:
         EventDateRecord(
             start=event.start_char,
             end=event.end_char,
-            **dict(zip(DATES, map(_export_date, get_dating(event)[:3]), strict=True)),  # type: ignore[arg-type]
+            **dict(zip(DATES, map(_export_date, get_dating(event)), strict=True)),  # type: ignore[arg-type]
         )
         for event in store.spans_of(doc, store.EVENTS)
     ]

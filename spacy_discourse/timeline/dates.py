@@ -70,7 +70,7 @@ def row_dating(
 
 def dating_in_words(dating: Dating) -> str:
     """Such as "2024-03-24 night", "from 1953" or "1929 to 1932 (3 years)"."""
-    date, began, ended, _ = dating
+    date, began, ended = dating
     if began and ended and began.value != ended.value:
         first, last = _words(began), _words(ended)
         is_one_day = "T" in began.value and began.value[:11] == ended.value[:11]

@@ -122,7 +122,13 @@ class Network:
             )
             for pair in lost:
                 self.links.pop(pair, None)
-        return kept | fixed, dates
+        # Where a link to a time says as much as the date, `explain` should name that time.
+        linked = {
+            (a, constraints.periods[b][:2], None)
+            for (a, b), label in kept.items()
+            if label == self.scheme.within and b in constraints.periods
+        }
+        return kept | fixed, [x for x in dates if (x.node, x.period[:2], x.side) not in linked]
 
     def explain(self, a: int, b: int) -> list[Step]:
         relation = self.inference.relation(a, b)

@@ -132,7 +132,6 @@ _BEFORE_A_CLOCK = r"\b(?:at|by|until|till|from|to|since|before|after|around|abou
 @RULES.add(
     rf"(?<!\d:){_CLOCK}(?!:\d)",
     r"(?P<hour>0\d|(?<=at )[12]\d)(?P<minute>[0-5]\d) ?(?:hours|hrs)",
-    r"(?<=at )(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d)(?= on (?:the )?(?:\d|<WEEKDAY>|<MONTH>))",
     sure=rf"{_BEFORE_A_CLOCK}|(?:^|\n)\[?",
 )
 @RULES.add(

@@ -21,6 +21,12 @@ def is_relative(reading: Reading) -> bool:
     return not (is_named or is_range or reading.recurs or reading.reference or reading.is_fiscal)
 
 
+def is_deictic(reading: Reading) -> bool:
+    """Whether it says that it counts from the time of writing, as "last Friday" does."""
+    is_named_so = reading.which in ("last", "next", "this")
+    return is_named_so or (reading.shift is not None and not reading.shift.in_story)
+
+
 def counted_from(reading: Reading, anchor: Period, direction: int) -> Resolved | None:
     """The date that a relative time names, if it counts from `anchor`.
 

@@ -143,7 +143,7 @@ def test_dates_are_saved_merged_and_realigned(nlp):
     assert dates(stored) == dates(pickle.loads(pickle.dumps(doc))) == dates(doc)
     merged = merge_docs([other, doc])
     assert dates(merged) == dates(other) | dates(doc)
-    assert span_of(merged, "died")._.event.date.evidence[1].text == "10 March 1721"
+    assert row_of(merged, "died").date.evidence[1].text == "10 March 1721"
     with doc.retokenize() as retokenizer:
         retokenizer.merge(span_of(doc, "king died"))
     assert span_of(doc, "king died")._.event.date.value == "1721-03-13"

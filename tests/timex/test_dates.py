@@ -47,7 +47,6 @@ def cases(table):
     It flooded in the summer of 2010 and again last winter. => 2010-SU 2023-WI
     Masons spent the summer and autumn of 1611 there. => 1611-SU 1611-FA
     Anders Vik (1841 – 1907) built bridges. => 1841 1907
-    At 0714 on 6 November 2018 the train left. => 2018-11-06T07:14 2018-11-06
     It opened in March 2000. On the 17th of that month it burned. => 2000-03 2000-03-17
     Punk began in the 1970s and faded in the eighties. => 197 198
     The abbey was built in the 12th century. => 11

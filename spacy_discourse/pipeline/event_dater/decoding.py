@@ -9,14 +9,13 @@ import numpy
 from spacy.tokens import Span
 
 from ...annotations import attributes, store
-from ...annotations.event_dates import Bound, Dating
+from ...annotations.event_dates import Dating
 from ...annotations.types import EventDate
+from ...timex.counting import is_deictic
 from ...timex.resolve import Resolved
 from ...timex.values import TICK
 from .features import Layout
 from .options import (
-    AFTER,
-    BEFORE,
     BEGINS,
     DIRECTIONS,
     RELATIONS,
@@ -29,8 +28,8 @@ from .times import Kind, Time
 
 # Less likely options are not worth their arithmetic.
 _NEGLIGIBLE = 0.004
-# A relative time leaves the normalizer's value only for one that is likelier than not.
-_OVERRULING = 0.5
+# What it takes to replace the normalizer's value. A wrong one misleads the times after it too.
+_OVERRULING = 0.85
 
 
 class _Option(NamedTuple):
@@ -64,9 +63,11 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
     """Give each relative time its likeliest value, in reading order. Returns those that change."""
     changed = []
     for row, time in enumerate(layout.relatives, start=len(layout.events)):
+        if time.relative and is_deictic(time.relative) and time.resolved.period:
+            continue
         anchors = [layout.times[i] for i in layout.candidates[row].tolist()]
         options = [
-            option._replace(date=anchored(time, option.time, DIRECTIONS[option.way]))
+            option._replace(date=_value_of(time, option))
             for option in _options(probabilities[row], anchors, len(DIRECTIONS))
         ]
         options.append(_Option(float(probabilities[row, 0]), time, 0, time.resolved))
@@ -83,6 +84,15 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
         if counted and (is_new or _is_counted(time)):
             time.anchor = max(counted, key=lambda option: option.probability).time
     return changed
+
+
+def _value_of(time: Time, option: _Option) -> Resolved | None:
+    """From the document creation time, the normalizer has chosen the direction by the tense."""
+    if option.time.kind == Kind.DCT and time.resolved.period:
+        either = (stretch(anchored(time, option.time, way)) for way in DIRECTIONS)
+        if stretch(time.resolved) in either:
+            return time.resolved
+    return anchored(time, option.time, DIRECTIONS[option.way])
 
 
 def date_events(
@@ -118,15 +128,7 @@ def date_events(
             date,
             began=date if begins or ended else None,
             ended=ended,
-            bound=None if date else _bound(options, threshold),
         )
-
-
-def _bound(options: Sequence[_Option], threshold: float) -> Bound | None:
-    for probability, time, way, _ in sorted(options, key=lambda option: -option.probability):
-        if way in (BEFORE, AFTER) and time.span and probability >= threshold:
-            return Bound(RELATIONS[way].upper(), time.span)
-    return None
 
 
 def _probability_of(time: Time) -> float:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from ...timex.counting import around, counted_from
 from ...timex.resolve import FUTURE, PAST, Resolved
-from ...timex.values import Unit
+from ...timex.values import Unit, period_of
 from .times import Time
 
 Stretch = tuple[datetime, datetime]
@@ -32,7 +32,13 @@ def dates_by_relation(time: Time) -> list[Resolved | None]:
 def anchored(time: Time, anchor: Time, direction: int) -> Resolved | None:
     """The value of a relative time, were it to count from `anchor`."""
     period = anchor.date.period
-    return counted_from(time.relative, period, direction) if time.relative and period else None
+    found = counted_from(time.relative, period, direction) if time.relative and period else None
+    own, named = time.resolved.period, period_of(time.resolved.value)
+    if found and found.period and own and named and time.relative and time.relative.clock:
+        # The normalizer has put a time with a zone on the document's clock.
+        lag = found.period.start - named.start
+        return Resolved(found.value, own._replace(start=own.start + lag, end=own.end + lag))
+    return found
 
 
 def stretch(date: Resolved | None) -> Stretch | None:

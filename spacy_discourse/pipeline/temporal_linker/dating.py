@@ -41,14 +41,14 @@ def follow_event_dates(
     periods: Mapping[int, Period],
     within: str,
 ) -> None:
-    """Link an event to a time on the calendar only as its date, or its bound, allows.
+    """Link an event to a time on the calendar only as its date allows.
 
     A link that the dater did not stand behind would date the row all the same.
     """
     for (a, b), row in gains.items():
         if a not in datings or b not in periods:
             continue
-        date, began, ended, bound = datings[a]
+        date, began, ended = datings[a]
         time, period = store.offsets(nodes[b].span), periods[b]
         last = ended if began else date
         if date and last and period.start <= date.start and last.end < period.end:
@@ -56,7 +56,7 @@ def follow_event_dates(
             gain = max(row.get(within, 0), _IDLE_GAIN * is_evidence)
             gains[a, b] = {within: gain} if gain and within in scores[a, b] else {}
         else:
-            allowed = {bound.relation} if bound and store.offsets(bound.time) == time else set()
+            allowed = {*_APART} if _is_a_limit(nodes[b].span, nodes[a].span) else set()
             allowed |= set() if date and not began else _HOLDING
             gains[a, b] = {label: gain for label, gain in row.items() if label in allowed}
 
@@ -84,7 +84,7 @@ def favour_direct_dates(
     for a, b in pairs:
         # E3C reads "3 days ago" as a stretch that ends on the visit. To us it is one day.
         row = {label: x for label, x in gains[a, b].items() if label not in ("STARTS", "STOPS")}
-        if (a, b) not in near or connective(nodes[b].span.root) not in _ORDERING:
+        if not _is_a_limit(nodes[b].span, nodes[a].span):
             row = {label: x for label, x in row.items() if label not in _APART}
         if (a, b) in direct:
             row = {label: _DIRECT_WEIGHT * gain for label, gain in row.items()}
@@ -119,6 +119,11 @@ def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], w
         for _, date in others:
             if best not in placed or date not in placed:
                 del gains[event, date][within]
+
+
+def _is_a_limit(time: Span, event: Span) -> bool:
+    """As in "before Monday". Otherwise an event after Monday's event may be on Monday too."""
+    return connective(time.root) in _ORDERING and time.sent == event.sent
 
 
 def _modifies(time: Span, event: Span) -> bool:
