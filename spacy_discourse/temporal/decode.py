@@ -49,7 +49,7 @@ def decode(
     if not conflicts:
         return links
     if max_conflicts is None:
-        max_conflicts = 4000 + len(gains)
+        max_conflicts = 12_000 + len(gains)
     program = _Program(gains, links, Packing(max_nodes=max_nodes, max_rows=max_conflicts))
     is_best = True
     for _ in range(max_rounds):
