@@ -176,6 +176,9 @@ class HeadPipe(TrainablePipe):
             require(Doc(self.vocab, words=["sample"]), self.name, [GRAPH_VECTORS])
         return width or 0
 
+    def _reads(self, doc: Doc) -> bool:
+        return has_words(doc)
+
     @one_thread()
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Any, Arrays]]:
         if self.model.shims[0]._model is None:
@@ -185,8 +188,10 @@ class HeadPipe(TrainablePipe):
             needs.append(TRANSFORMER_OUTPUT)
         predictions = []
         for doc in docs:
-            require(doc, self.name, needs)
-            inputs, state = self._featurize(doc) if has_words(doc) else (None, None)
+            inputs, state = None, None
+            if self._reads(doc):
+                require(doc, self.name, needs)
+                inputs, state = self._featurize(doc)
             inputs = self._prepared(doc, inputs)
             logits = {} if inputs is None else self.model.predict([Query(doc, inputs)])[0]
             predictions.append((state, {name: to_numpy(x) for name, x in logits.items()}))

@@ -74,7 +74,7 @@ def test_anchors_date_the_rows_and_survive_saving(clinical):
 
 
 def test_a_symptom_that_spans_a_dated_visit_is_around_its_date(clinical):
-    doc = clinical("She was admitted on 3 March 2024 with nausea.")
+    doc = clinical("She was admitted on 3 March 2024 with nausea.", disable=["event_dater"])
     doc._.tlinks = [
         TLink(span_of(doc, "3 March 2024"), "CONTAINS", span_of(doc, "admitted")),
         TLink(span_of(doc, "nausea"), "CONTAINS", span_of(doc, "admitted")),

@@ -199,3 +199,12 @@ def test_every_output_shows_the_date_and_its_basis(cli, nlp):
     (record,) = read_jsonl("out.jsonl")
     assert "1721-03-13" in [x.date.value for x in record.event_dates if x.date]
     assert ">computed</em>" in render(nlp(TREATY))
+
+
+def test_a_pipeline_run_for_its_bridges_alone_need_not_disable_the_dater(nlp):
+    doc = nlp(
+        "Ana bought a house on 3 May 2020. The roof leaked.",
+        disable=["event_tagger", "timex_normalizer", "temporal_linker"],
+    )
+    assert [bridge.anaphor.text for bridge in doc._.bridges] == ["The roof"]
+    assert "events" not in doc.spans

@@ -41,6 +41,10 @@ class EventDater(HeadPipe):
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
         return {"outputs": _OUTPUTS}
 
+    def _reads(self, doc: Doc) -> bool:
+        # Programs that disable the event tagger, to get only bridges, need not know of the dater.
+        return super()._reads(doc) and EVENTS.is_met(doc)
+
     def _featurize(self, doc: Doc) -> tuple[Arrays | None, Layout | None]:
         events, times = store.spans_of(doc, store.EVENTS), find_times(doc)
         if not any(time.date.period for time in times) or not (events or len(times) > 1):
