@@ -207,4 +207,4 @@ def test_a_pipeline_run_for_its_bridges_alone_need_not_disable_the_dater(nlp):
         disable=["event_tagger", "timex_normalizer", "temporal_linker"],
     )
     assert [bridge.anaphor.text for bridge in doc._.bridges] == ["The roof"]
-    assert "events" not in doc.spans
+    assert to_record(doc).event_dates is None

@@ -65,6 +65,8 @@ class EventDater(HeadPipe):
         return dating_loss(logits, targets)
 
     def _annotate(self, doc: Doc, state: Layout | None, logits: Tensors) -> None:
+        if not EVENTS.is_met(doc):
+            return
         if state is None or not logits:
             set_datings(doc, [])
             return
