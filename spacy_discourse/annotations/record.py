@@ -59,6 +59,11 @@ class TimexRecord(SpanRecord):
     latest: str | None = None
     anchor: str | None = None
     offset: str | None = None
+    zone: str | None = None
+    range: str | None = None
+    mod: str | None = None
+    quant: str | None = None
+    freq: str | None = None
 
 
 class DateRecord(Extent):

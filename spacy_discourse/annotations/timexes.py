@@ -1,6 +1,5 @@
 """`doc.spans["timexes"]` and `span._.timex`."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +11,9 @@ from .layer import Extension, SpanLayer
 from .record import Record, TimexRecord
 from .types import Timex
 
+# Stored as they are.
+_TEXTS = ("value", "anchor", "offset", "zone", "range", "mod", "quant", "freq")
+
 
 def get_timex(span: Span) -> Timex | None:
     found = look_up(span, store.TIMEXES)
@@ -19,11 +21,9 @@ def get_timex(span: Span) -> Timex | None:
         return None
     start, end = (found.get(name) for name in ("start", "end"))
     return Timex(
-        found.get("value"),
-        datetime.fromisoformat(start) if start else None,
-        datetime.fromisoformat(end) if end else None,
-        found.get("anchor"),
-        found.get("offset"),
+        start=datetime.fromisoformat(start) if start else None,
+        end=datetime.fromisoformat(end) if end else None,
+        **{name: found.get(name) for name in _TEXTS},
     )
 
 
@@ -37,17 +37,21 @@ def given_value(span: Span) -> str | None:
     return None if found.get("derived") else found.get("value")
 
 
-def fill_timex(span: Span, timex: Timex, *, overrule: bool) -> None:
-    """Store what the normalizer derived, keeping what a user set unless told to `overrule` it."""
-    found = stored(span, store.TIMEXES)
+def fill_timex(span: Span, timex: Timex, *, overrule: bool, is_settled: bool = False) -> None:
+    """Store what the normalizer derived, keeping what a user set unless told to `overrule` it.
+
+    A value `is_settled` if it rests on more than the span's own words, so that no later
+    component should count it from another date.
+    """
+    found, packed = stored(span, store.TIMEXES), _pack_timex(timex)
     is_given = not found.get("derived") and not overrule
-    given = {name: found[name] for name in _pack_timex(timex) if is_given and found.get(name)}
-    update(span, store.TIMEXES, _pack_timex(timex) | given | {"derived": not given})
+    given = {name: found[name] for name in packed if is_given and found.get(name)}
+    update(span, store.TIMEXES, packed | given | {"derived": not given, "settled": is_settled})
 
 
 def _pack_timex(timex: Timex) -> dict[str, Any]:
     start, end = (moment and moment.isoformat() for moment in (timex.start, timex.end))
-    return asdict(timex) | {"start": start, "end": end}
+    return vars(timex) | {"start": start, "end": end}
 
 
 def _export(doc: Doc, record: Record) -> list[TimexRecord] | None:
@@ -66,11 +70,9 @@ def _export_timex(span: Span, name: str) -> TimexRecord:
         start=span.start_char,
         end=span.end_char,
         label=span.label_ or "DATE",
-        value=found.get("value"),
         earliest=earliest,
         latest=latest,
-        anchor=found.get("anchor"),
-        offset=found.get("offset"),
+        **{name: found.get(name) for name in _TEXTS},
     )
 
 

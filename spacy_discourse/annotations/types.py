@@ -79,6 +79,11 @@ class Timex:
         end: Its last moment. A day ends at 23:59:59.999999.
         anchor: The event that a clinical time counts from, such as "surgery".
         offset: A signed ISO duration from that event, such as "P3D" or "-P2W".
+        zone: The offset from UTC that `value` is in, such as "-05:00", if the text names a zone.
+        range: The values of both ends of the range that it is part of, joined by a slash.
+        mod: TIMEX3's modifier: START for "the early 1990s", APPROX for "about an hour".
+        quant: Of a set: EVERY, EACH, or EVERY_OTHER for "every other Monday".
+        freq: Of a set: "3X" for "three times a day".
     """
 
     value: str | None = None
@@ -86,6 +91,11 @@ class Timex:
     end: datetime | None = None
     anchor: str | None = None
     offset: str | None = None
+    zone: str | None = None
+    range: str | None = None
+    mod: str | None = None
+    quant: str | None = None
+    freq: str | None = None
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,10 @@ def read_timeml(path: Path | str) -> Record:
                 # As release 0.5.0 wrote THYME's classes.
                 if attrs.get("comment") in ("type PREPOSTEXP", "type QUANTIFIER"):
                     label = attrs["comment"].removeprefix("type ")
-                timexes.append(TimexRecord(id=name, start=start, end=end, label=label, value=value))
+                zone = re.fullmatch(r"zone ([+-]\d\d:\d\d)", attrs.get("comment", ""))
+                details = {key: attrs.get(key) or None for key in ("mod", "quant", "freq")}
+                details |= {"value": value, "zone": zone[1] if zone else None}
+                timexes.append(TimexRecord(id=name, start=start, end=end, label=label, **details))
     for element in (e for e in elements if e.tag == "MAKEINSTANCE"):
         with located(path, element.line):
             name, instance = element.need("eventID"), element.need("eiid")

@@ -114,8 +114,13 @@ def _marked(record: Record, ids: dict[str, str], note: Note) -> Iterator[str]:
             unclosed.append((node.end, "EVENT"))
         elif isinstance(node, TimexRecord):
             exact = {"tid": ids[node.id], "type": node.label, "value": node.value}
+            # The schema's values have no zones.
+            comment = node.zone and f"zone {node.zone}"
+            exact |= {"mod": node.mod, "quant": node.quant, "freq": node.freq, "comment": comment}
             kind = _TIMEX_TYPES.get(node.label, node.label)
-            yield _tag("TIMEX3", note.conform(ids[node.id], exact, type=kind)) + ">"
+            yield (
+                _tag("TIMEX3", note.conform(ids[node.id], exact, type=kind, comment=comment)) + ">"
+            )
             unclosed.append((node.end, "TIMEX3"))
 
 

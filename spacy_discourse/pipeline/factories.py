@@ -180,13 +180,36 @@ def make_event_tagger(
 
 
 @Language.factory(
+    "discourse_timex_finder",
+    assigns=["doc.spans"],
+    default_config={"clinical": False},
+)
+def make_timex_finder(nlp: Language, name: str, clinical: bool) -> Callable:
+    """Finds time expressions by rule alone, and puts them in `doc.spans["timexes"]`.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        clinical: Also find clinical times, such as "POD#3".
+    """
+    from .timex_finder import TimexFinder
+
+    return TimexFinder(name, domain=_domain_times(clinical))
+
+
+@Language.factory(
     "discourse_timex_normalizer",
     requires=["doc.spans"],
     assigns=["span._.timex"],
-    default_config={"day_first": False, "narrative": None, "clinical": False},
+    default_config={"day_first": False, "narrative": None, "clinical": False, "country": None},
 )
 def make_timex_normalizer(
-    nlp: Language, name: str, day_first: bool, narrative: bool | None, clinical: bool
+    nlp: Language,
+    name: str,
+    day_first: bool,
+    narrative: bool | None,
+    clinical: bool,
+    country: str | None = None,
 ) -> Callable:
     """Gives each time expression its TIMEX3 value, in `span._.timex`.
 
@@ -197,11 +220,16 @@ def make_timex_normalizer(
         narrative: Whether names such as "Friday" count from the last date in the text, and not from
             the document creation time. None decides from the text.
         clinical: Also read clinical times, such as "POD#3".
+        country: Whose holidays and working days are meant, as a code such as "GB" or "AU-NSW".
     """
     from .timex_normalizer.component import TimexNormalizer
 
     return TimexNormalizer(
-        name, day_first=day_first, narrative=narrative, domain=_domain_times(clinical)
+        name,
+        day_first=day_first,
+        narrative=narrative,
+        country=country,
+        domain=_domain_times(clinical),
     )
 
 

@@ -2,13 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
 from ..annotations.types import Timex
+from ..timex.reading import Reading
 from ..timex.resolve import Mention, Resolved
-from ..timex.scan import fold
+from ..timex.scan import Expression, fold, scan
 from ..timex.values import TICK
 
 Resolve = Callable[[Sequence[Mention]], list[Resolved]]
@@ -23,22 +25,38 @@ class FoldedText:
         self._ends: list[int] = []
         rows = doc.to_array([ORTH, SPACY, SENT_START]).tolist()
         folded = {key: fold(doc.vocab.strings[key]) for key in {row[0] for row in rows}}
-        parts, length, gap = [], 0, ""
+        parts, length, gap, breaks = [], 0, "", 0
         for i, (key, is_spaced, sent_start) in enumerate(rows):
             if not folded[key]:
-                gap = "\n" if "\n" in doc.vocab.strings[key] else " "
+                gap, breaks = " ", doc.vocab.strings[key].count("\n")
                 continue
-            parts.append((" " if gap and sent_start != 1 else gap) + folded[key])
+            parts.append(("\n" if breaks > (sent_start != 1) else gap) + folded[key])
             length += len(parts[-1])
             self._words.append(i)
             self._starts.append(length - len(folded[key]))
             self._ends.append(length)
-            gap = " " * is_spaced
+            gap, breaks = " " * is_spaced, 0
         self.text = "".join(parts)
 
     def tokens(self, start: int, end: int) -> range:
         first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
         return range(self._words[first], self._words[last] + 1)
+
+    def stretch(self, span: Span) -> tuple[int, int]:
+        """Where a span's words are in the folded text."""
+        first, last = bisect_left(self._words, span.start), bisect_left(self._words, span.end) - 1
+        if first > last:  # Only whitespace.
+            place = self._ends[last] if last >= 0 else 0
+            return place, place
+        return self._starts[first], self._ends[last]
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return _scanned(self.text)
+
+
+# The component that finds the times and the one that gives their values read the same text.
+_scanned = lru_cache(1)(scan)
 
 
 class DomainTimes:
@@ -56,5 +74,14 @@ class DomainTimes:
 
 
 def to_timex(result: Resolved) -> Timex:
-    value, period = result
-    return Timex(value, period.start, period.end - TICK) if period else Timex(value)
+    period, reading = result.period, result.reading or Reading()
+    return Timex(
+        result.value,
+        period.start if period else None,
+        period.end - TICK if period else None,
+        zone=result.zone,
+        range=result.range,
+        mod=reading.mod,
+        quant=reading.quant,
+        freq=reading.freq,
+    )

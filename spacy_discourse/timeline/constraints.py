@@ -15,7 +15,7 @@ from ..errors import PinError
 from ..temporal.conflicts import find_conflicts
 from ..temporal.points import DateConstraint, Pair
 from ..temporal.schemes import Scheme
-from ..timex.values import TICK, Period, period_of, period_of_date
+from ..timex.values import TICK, Period, period_of, period_of_date, period_of_writing
 from .domains import anchor_events, anchor_name
 from .offsets import offset_order, period_from_anchor
 
@@ -47,7 +47,7 @@ class HardConstraints:
         self._check(pins)
         self.links = dict(self._links(pins))
         self.dates = self._dates(pins)
-        if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
+        if (dct := get_dct(doc)) and (writing := period_of_writing(dct)):
             self.dates.append(DateConstraint(len(nodes), writing, is_exact=False))
         self.dates += self._anchor_dates(doc)
         self.periods = {x.node: x.period for x in self.dates if x.is_exact}

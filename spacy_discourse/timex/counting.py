@@ -10,6 +10,7 @@ from .values import Period, Unit, describe, moved, period_of, value_at
 
 # A clock time a little before its anchor looks back, and is not almost a day later.
 _SAME_DAY = timedelta(hours=8)
+_ONLY_A_SHIFT = {"shift", "is_counted", "mod"}
 
 
 def is_relative(reading: Reading) -> bool:
@@ -17,13 +18,14 @@ def is_relative(reading: Reading) -> bool:
     if reading.duration:
         return reading.reach is not None and not reading.recurs
     is_named = any(x is not None for x in (reading.year, reading.decade, reading.century))
-    is_range = reading.until or reading.last_day
-    return not (is_named or is_range or reading.recurs or reading.reference or reading.is_fiscal)
+    return not (
+        is_named or reading.until or reading.recurs or reading.reference or reading.is_fiscal
+    )
 
 
 def is_deictic(reading: Reading) -> bool:
     """Whether it says that it counts from the time of writing, as "last Friday" does."""
-    is_named_so = reading.which in ("last", "next", "this")
+    is_named_so = reading.which in ("last", "past", "next", "coming", "this")
     return is_named_so or (reading.shift is not None and not reading.shift.in_story)
 
 
@@ -42,7 +44,8 @@ def counted_from(reading: Reading, anchor: Period, direction: int) -> Resolved |
         if reading.duration and reading.reach:
             return _moved(anchor, direction * abs(reading.reach.amount), reading.reach.unit)
         shift = reading.shift
-        if shift and shift.in_story and shift.amount and reading == Reading(shift=shift):
+        is_plain = shift and shift.in_story and shift.amount and not shift.is_working
+        if shift and is_plain and reading.said.keys() <= _ONLY_A_SHIFT:
             return _moved(anchor, shift.amount, shift.unit)
         return _named(reading, anchor, direction)
     return None
@@ -71,13 +74,16 @@ def _named(reading: Reading, anchor: Period, direction: int) -> Resolved | None:
     is_rough = anchor.unit > Unit.DAY
     if is_rough and shift:
         mentions[1] = Mention(replace(reading, shift=shift._replace(in_story=True)), direction)
-    found = resolve(mentions, anchor.start, day_first=False, narrative=is_rough or None)[1]
+    # Whether a clock time has crossed midnight is settled below.
+    is_timed = anchor.unit < Unit.DAY and not reading.is_time_of_day
+    dct = anchor.start if is_timed else anchor.start.date()
+    found = resolve(mentions, dct, day_first=False, narrative=is_rough or None)[1]
     if found.period is None:
         return None
     is_past = anchor.start - found.period.start > _SAME_DAY
     if reading.is_time_of_day and direction == FUTURE and is_past:
         return _named(replace(reading, shift=Shift(1, Unit.DAY)), anchor, direction)
-    return found
+    return Resolved(found.value, found.period)
 
 
 def _roughest_anchor(reading: Reading) -> Unit:

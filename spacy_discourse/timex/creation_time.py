@@ -3,7 +3,8 @@
 import re
 import warnings
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone
+from dataclasses import replace
+from datetime import UTC, date
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
@@ -16,12 +17,17 @@ from .values import Unit, period_of
 # How a mail's header ends: a time, its offset, and perhaps a comment. `email.utils` gets nothing
 # else, since it reads "3:00 PM" as 03:00 and drops the zones that it does not know.
 _MAIL_ENDING = re.compile(r":\d\d\s+(?:[+-]\d{4}|UT|GMT)\s*(?:\(.*\)\s*)?$")
+_WHOLE_WEEK = re.compile(r"\d{4}-?W\d\d")
+# 20240322093000.25+0100
+_HL7 = re.compile(r"(\d{8})((?:\d\d){1,3}(?:\.\d{1,4})?)([+-]\d{4})?")
 
 
 def read_date(text: str, day_first: bool | None) -> date:
     """With `day_first` unknown, a date that reads both ways is an error."""
+    if stamp := _HL7.fullmatch(text.strip()):
+        text = "{}T{}{}".format(*stamp.groups(""))
     # An ISO week is no one day.
-    if "W" not in text:
+    if not _WHOLE_WEEK.fullmatch(text.strip()):
         with suppress(DiscourseError):
             return parse_dct(text.strip())
     if _MAIL_ENDING.search(text[:200]):
@@ -38,8 +44,10 @@ def read_date(text: str, day_first: bool | None) -> date:
         r"\w", folded[: found[0].start] + folded[found[0].end :]
     )
     reading = found[0].reading if is_whole else None
-    if reading is None or reading.year is None or reading.day is None:
+    if reading is None or reading.year is None or reading.day is None or reading.until:
         raise DiscourseError(f"{text[:40]!r} is not a full date; write it like 2024-03-22")
+    if reading.clock:  # A stamp's hours are those of the 24.
+        reading = replace(reading, clock=reading.clock._replace(is_vague=False))
     values = {
         resolve([Mention(reading)], None, day_first=order, narrative=False)[0].value
         for order in ((True, False) if day_first is None else (day_first,))
@@ -51,8 +59,7 @@ def read_date(text: str, day_first: bool | None) -> date:
         raise DiscourseError(f"there is no such date as {text!r}")
     if reading.clock is None or period.unit == Unit.DAY:
         return period.start.date()
-    zone = None if reading.zone is None else timezone(timedelta(minutes=reading.zone))
-    return datetime.combine(period.start.date(), period.start.time(), zone)
+    return period.start.replace(tzinfo=reading.zone)
 
 
 def date_of_writing(written: str | None, path: Path | str) -> str | None:

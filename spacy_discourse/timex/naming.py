@@ -1,25 +1,24 @@
 """Which Friday, which June: picks the date that a name stands for."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import timedelta
 
+from .named_days import fixed_day, named_day
 from .reading import Reading
 from .values import Period, Unit, moved, period_of, value_at
-from .words import holiday_in, nth_weekday
 
-_SIDES = {"last": -1, "previous": -1, "next": 1, "following": 1}
+_SIDES = {"last": -1, "past": -1, "previous": -1, "next": 1, "coming": 1, "following": 1}
 
 
-def unanchored(reading: Reading) -> str | None:
+def unanchored(reading: Reading, country: str | None = None) -> str | None:
     """The value with X for what is unknown; None if it names no date, or an impossible one."""
     if reading.month is not None or reading.part or reading.week is not None:
         # A leap year with 53 weeks allows every date that any year does.
-        value = _in_year(reading, 2020)
-        return value and "XXXX" + (f"{value[4:8]}XX" if reading.nth else value[4:])
+        value = _in_year(reading, 2020, country)
+        return value and "XXXX" + value[4:]
     if reading.holiday:
-        days = {holiday_in(year, reading.holiday).isoformat()[4:] for year in (2020, 2021)}
-        return "XXXX" + (days.pop() if len(days) == 1 else "-XX-XX")
+        fixed = fixed_day(reading.holiday, country)
+        return "XXXX-{:02}-{:02}".format(*fixed) if fixed else "XXXX-XX-XX"
     if reading.day is not None:
         return f"XXXX-XX-{reading.day:02}" if 1 <= reading.day <= 31 else None
     return f"XXXX-WXX-{reading.weekday}" if reading.weekday else None
@@ -31,6 +30,7 @@ def named_date(
     *,
     lean: float = 0,
     is_within: bool = False,
+    country: str | None = None,
 ) -> str | None:
     """The occurrence nearest the anchor. A `lean` of -1 looks only back, and of 1 only ahead."""
     if reading.century is not None:
@@ -38,8 +38,8 @@ def named_date(
     if reading.decade is not None:
         return f"{reading.decade:03}"
     if reading.year is not None:
-        return _in_year(reading, reading.year) if reading.year > 0 else _before_christ(reading)
-    fallback = unanchored(reading)
+        return _in_year(reading, reading.year, country) if reading.year > 0 else None
+    fallback = unanchored(reading, country)
     if anchor is None or fallback is None:
         return fallback
     cycle = Unit.WEEK if "WXX" in fallback else Unit.YEAR
@@ -47,27 +47,30 @@ def named_date(
         cycle = Unit.MONTH
     if anchor.unit > cycle or (cycle == Unit.WEEK and anchor.unit > Unit.DAY and not is_within):
         return fallback
-    options = {x: p for x in _occurrences(reading, anchor, cycle) if (p := period_of(x))}
+    options = {x: p for x in _occurrences(reading, anchor, cycle, country) if (p := period_of(x))}
     if is_within or anchor.unit == cycle:
         return next((x for x, p in options.items() if anchor.start <= p.start < anchor.end), None)
     if reading.weekday and reading.day:
         fitting = {x: p for x, p in options.items() if p.start.isoweekday() == reading.weekday}
         options = fitting or options
+    if cycle == Unit.WEEK:
+        options = {x: p for x, p in options.items() if _is_called(reading.which, p, anchor)}
     return _choose(options, anchor, _SIDES.get(reading.which or "", 0), lean) or fallback
 
 
-def _before_christ(reading: Reading) -> str | None:
-    value = _in_year(reading, 2020)
-    return f"BC{-reading.year:04}{value[4:]}" if value and reading.year else None
+def _is_called(which: str | None, day: Period, today: Period) -> bool:
+    """Nobody calls a day of this week "next Friday", or yesterday "last Friday"."""
+    days = (day.start.date() - today.start.date()).days
+    if which == "next":
+        return days > 7 - today.start.isoweekday()
+    return which != "last" or days < -1
 
 
-def _in_year(reading: Reading, year: int) -> str | None:
+def _in_year(reading: Reading, year: int, country: str | None) -> str | None:
     value = f"{year:04}"
-    with suppress(ValueError):
-        if reading.holiday and not reading.day:
-            return holiday_in(year, reading.holiday).isoformat()
-        if reading.nth and reading.month and reading.weekday:
-            return nth_weekday(year, reading.month, reading.weekday, reading.nth).isoformat()
+    if reading.holiday and not reading.day:
+        day = named_day(reading.holiday, year, country)
+        return day.isoformat() if day else f"{value}-XX-XX"
     if reading.month is not None:
         value += f"-{reading.month:02}" + ("" if reading.day is None else f"-{reading.day:02}")
     elif reading.week is not None:
@@ -77,11 +80,14 @@ def _in_year(reading: Reading, year: int) -> str | None:
     return value if period_of(value) else None
 
 
-def _occurrences(reading: Reading, anchor: Period, cycle: Unit) -> Iterator[str | None]:
-    for step in (-2, -1, 0, 1) if reading.part == "WI" else (-1, 0, 1):
+def _occurrences(
+    reading: Reading, anchor: Period, cycle: Unit, country: str | None
+) -> Iterator[str | None]:
+    # A winter goes by its December, and "last Friday" on a Saturday is eight days back.
+    for step in (-2, -1, 0, 1) if reading.part == "WI" or cycle == Unit.WEEK else (-1, 0, 1):
         moment = moved(anchor.start, step, cycle)
         if cycle == Unit.YEAR:
-            yield _in_year(reading, moment.year)
+            yield _in_year(reading, moment.year, country)
         elif cycle == Unit.MONTH:
             yield f"{value_at(moment, cycle)}-{reading.day:02}"
         else:

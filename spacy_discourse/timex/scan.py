@@ -1,57 +1,28 @@
 """Finds what the grammar can read in a text, and joins neighbouring parts into expressions."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import NamedTuple
 
-from . import calendar_rules, relative_rules
+from .ends import with_ends
+from .grammar import RULES
+from .grammar.prefixes import PREFIXES, Prefix, mod_before
+from .joints import Joint, joint_between
 from .reading import Reading
-from .rules import Matcher, compiled
+from .rules import Expression, Matcher, Trust, beginnings, compiled
 
-_CUE_CHARS = 12
+__all__ = ["LOOSE_JOINT", "Expression", "as_one", "fold", "read", "scan"]
+
 _FOLDED = str.maketrans("‘’ʼ‐‑‒–—−", "'''------")
-_JOINT = re.compile(r",? (?:of |the )?|-|'s ")
+_JOINT = re.compile(r",? (?:of |the )?|-|'s | ?\(")
+# A day and a part of it are one expression with more words between them too.
+_DAYPART_JOINT = re.compile(r",? (?:in|on|at|during) (?:the )?")
 # Inside a span that is known to be one expression, more words may join its parts.
 LOOSE_JOINT = re.compile(r"[^\d]{0,12}")
-_MODIFIER = re.compile(
-    r"\b(?:(?:the )?(?:end|start|beginning|middle) of |(?:earl(?:y|ier)|later?|mid)[ -])$"
-)
-# These also end a phrase, as in "lost the case", so a whole date after one is a date.
-_THINGS = "order|case|room|flight|error|batch|lot|page|build|port|box|account|ticket"
-_LABELS = (
-    "invoice|ref|reference|serial|suite|model|version|ext|extension|tel|phone|fax|isbn|sku|id|po|"
-    r"code|pin|zip|number|no(?=\.)"
-)
-_CODES = (
-    # Addresses and file names.
-    r"(?<!\S)[(<\[\"']?(?:\w+://|www\.|[\w.+-]+@\w|~?/\w+/|\S{1,200}\.(?:com|org|net|pdf|html?|"
-    r"txt|csv|docx?|xlsx?|json|log|png|jpe?g|zip|gz)\b|[\w.-]{1,200}\w\.[a-z]{2,4}/\w)\S*",
-    # Numbers that label things.
-    rf"(?:\b(?:{_THINGS})[.:]? (?!<FULL_DATE>(?![-/]?\d))|\b(?:{_LABELS})[.:]? |"
-    r"\b(?:number|code|pin|id) (?:is|was) |#)(?!\d\d?(?:st|nd|rd|th)?[ -]<MONTH>\b)"
-    r"[a-z]{0,5}-?\d[\w./-]*"
-    r"(?![\w./:-]| (?:second|minute|hour|day|week|month|year|[ap]\.?m\b|o'clock))",
-    r"\b(?!(?:mid|pre|post|early|late|fy|<MONTH>|utc|gmt|[ap]m|noon)-)[a-z]{1,6}[-_]\d[\w/-]*",
-    # Amounts, of which only the last shows what they count.
-    r"\b(?:between \d+ and|from \d+ to) \d+(?![.,]\d)\b(?!<UNCOUNTED>)",
-    r"\b\d\d?:\d\d (?:scale|ratio|dilution)\b",
-    # Names, and other senses of the words for times.
-    r"\b(?:<HOLIDAY>|<FULL_WEEKDAY>) (?:islands?|telegraph|herald|mirror)\b",
-    r"\b(?:the sunday times|usa today)\b",
-    r"(?<!\bin )(?<!\bby )(?<!until )(?<!during )\bthe fall in (?!\d|which)|\bthe fall from an? ",
-    r"\b(?:quarter|half) of (?:the|a|\w+'s) (?:game|match|final)\b",
-)
-_CODE = compiled("|".join(_CODES))
-
-
-class Expression(NamedTuple):
-    start: int
-    end: int
-    reading: Reading
-    # False where the words could be something else: "may", "2000", "the fall".
-    is_sure: bool
+_LAST_WORD = re.compile(r"([a-z]{1,3})[a-z]*[ -]\Z")
+_PREFIX_CHARS = 48
 
 
 def fold(text: str) -> str:
@@ -59,77 +30,112 @@ def fold(text: str) -> str:
     return " ".join(text.lower().translate(_FOLDED).split())
 
 
-def find_codes(text: str) -> list[tuple[int, int]]:
-    """The stretches of a folded text whose digits and words are no dates."""
-    return [match.span() for match in _CODE.finditer(text)]
-
-
 def scan(text: str, joint: re.Pattern[str] = _JOINT) -> list[Expression]:
     """The expressions of a folded text, in order."""
-    found: list[Expression] = []
-    for part in _longest(text):
-        found.append(part)
-        # Joining may close a gap, as "March 3" does between "Friday" and "2024".
-        while len(found) > 1 and (both := _joined(text, found[-2], found[-1], joint)):
-            found[-2:] = [both]
-    return [
-        _with_modifier(text, x, before) for before, x in zip([None, *found], found, strict=False)
-    ]
+    parts = _longest(_matcher()(text), len(text))
+    if not parts:
+        return []
+    found = _joined(text, _prefixed(text, _joined(text, parts, joint)), joint)
+    return with_ends(text, found)
 
 
 @lru_cache(4096)
 def read(text: str) -> Reading | None:
-    """What a span says. Of several things, the longest that is surely a time."""
+    """What a span says by itself."""
     text = fold(text)
-    found = scan(text, LOOSE_JOINT)
-    if len(found) == 2 and text[found[0].end : found[1].start] in ("-", "/"):
-        first, last = (x.reading for x in found)
-        if last.year and (first.year or first.month):
-            return replace(first.opening(last), until=last)
+    found = scan(text)
+    return as_one(text, found if _is_range(text, found) else scan(text, LOOSE_JOINT))
+
+
+def as_one(text: str, found: Sequence[Expression]) -> Reading | None:
+    """The range that they make, or else the longest that is surely a time."""
+    if _is_range(text, found):
+        return replace(found[0].reading, until=found[1].reading)
     best = max(
-        found, key=lambda x: (x.reading.reference is None, x.is_sure, x.end - x.start), default=None
+        found, key=lambda x: (x.reading.reference is None, x.trust, x.end - x.start), default=None
     )
     return best.reading if best else None
 
 
-def read_start(text: str, whole: str) -> Reading | None:
-    """What a span says as the start of a longer text: the "3" of "3 to 5 March" is a day."""
-    found = scan(fold(whole))
-    return found[0].reading if found and found[0][:2] == (0, len(fold(text))) else read(text)
+def _is_range(text: str, found: Sequence[Expression]) -> bool:
+    if len(found) != 2 or not all(x.reading.levels or x.reading.decade for x in found):
+        return False
+    return joint_between(text, found[0][:2], found[1][:2]) == Joint.RANGE
 
 
 @cache
 def _matcher() -> Matcher:
-    """Compiled on first use, which takes a third of a second."""
-    return Matcher([*calendar_rules.RULES, *relative_rules.RULES])
+    return Matcher(RULES)
 
 
-def _matches(text: str) -> Iterator[Expression]:
-    for rule, match in _matcher()(text):
-        if reading := rule.build(match):
-            start, end = match.span()
-            is_sure = rule.cue.search(text, max(start - _CUE_CHARS, 0), start)
-            yield Expression(start, end, reading, bool(is_sure))
-
-
-def _longest(text: str) -> list[Expression]:
-    taken, kept = bytearray(len(text)), []
-    for part in sorted(_matches(text), key=lambda x: (x.start - x.end, not x.is_sure)):
+def _longest(matches: Iterable[Expression], length: int) -> list[Expression]:
+    taken, kept = bytearray(length), []
+    for part in sorted(matches, key=lambda x: (x.start - x.end, -x.trust)):
         if not any(taken[part.start : part.end]):
             taken[part.start : part.end] = b"\1" * (part.end - part.start)
             kept.append(part)
     return sorted(kept, key=lambda part: part.start)
 
 
-def _joined(text: str, a: Expression, b: Expression, joint: re.Pattern[str]) -> Expression | None:
-    reading = a.reading.joined(b.reading) if joint.fullmatch(text, a.end, b.start) else None
-    return Expression(a.start, b.end, reading, a.is_sure or b.is_sure) if reading else None
+def _joined(text: str, parts: list[Expression], joint: re.Pattern[str]) -> list[Expression]:
+    found: list[Expression] = []
+    for part in parts:
+        found.append(part)
+        # Joining may close a gap, as "March 3" does between "Friday" and "2024".
+        while len(found) > 1 and (both := _both(text, found[-2], found[-1], joint)):
+            found[-2:] = [both]
+    return found
 
 
-def _with_modifier(text: str, found: Expression, before: Expression | None) -> Expression:
-    modifier = _MODIFIER.search(
-        text, max(found.start - 20, before.end if before else 0), found.start
-    )
-    if modifier is None or found.reading.duration or found.reading.reference:
-        return found
-    return found._replace(start=modifier.start())
+def _both(text: str, a: Expression, b: Expression, joint: re.Pattern[str]) -> Expression | None:
+    gap = text[a.end : b.start] if b.start - a.end <= 12 else "0"
+    has_daypart = any(x.reading.said.keys() - {"mod"} == {"daypart"} for x in (a, b))
+    if not (joint.fullmatch(gap) or (has_daypart and _DAYPART_JOINT.fullmatch(gap))):
+        return None
+    if gap == "-" and a.reading.levels & b.reading.levels:  # "Today-Friday" is a range.
+        return None
+    if gap.endswith("(") and b.reading.clock:
+        return None
+    if any(x.reading.is_counted for x in (a, b)) and not (a.trust and b.trust):
+        return None
+    end = b.end + 1 if gap.endswith("(") and text.startswith(")", b.end) else b.end
+    reading = a.reading.joined(b.reading)
+    # Two doubtful words bear each other out: "Sat 11/24".
+    trust = max(a.trust, b.trust, Trust.LIKELY if a.reading.weekday else Trust.DOUBTFUL)
+    return Expression(a.start, end, reading, trust) if reading else None
+
+
+@cache
+def _prefixes() -> dict[str, list[Prefix]]:
+    """By how their last word may begin."""
+    table = defaultdict(list)
+    for prefix in PREFIXES:
+        for key in beginnings(prefix.pattern):
+            table[key].append(prefix)
+    return table
+
+
+def _prefixed(text: str, parts: list[Expression]) -> list[Expression]:
+    found: list[Expression] = []
+    for part in parts:
+        while longer := _with_prefix(text, part, found):
+            part = longer
+            while found and found[-1].start >= part.start:
+                found.pop()
+        if not part.reading.mod and (mod := mod_before(text, part.start)):
+            part = part._replace(reading=replace(part.reading, mod=mod))
+        found.append(part)
+    return found
+
+
+def _with_prefix(text: str, part: Expression, earlier: list[Expression]) -> Expression | None:
+    word = _LAST_WORD.search(text, max(part.start - 12, 0), part.start)
+    for prefix in _prefixes().get(word[1], ()) if word else ():
+        pattern = compiled(rf"(?<![\w.,])(?:{prefix.pattern})\Z")
+        match = pattern.search(text, max(part.start - _PREFIX_CHARS, 0), part.start)
+        if match is None or any(x.start < match.start() < x.end for x in earlier[-4:]):
+            continue
+        if reading := prefix.change(match, part.reading):
+            trust = Trust.SURE if prefix.is_proof else part.trust
+            return Expression(match.start(), part.end, reading, trust)
+    return None

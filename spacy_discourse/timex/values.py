@@ -61,6 +61,8 @@ _VALUE = re.compile(
 
 
 def moved(moment: datetime, amount: int, unit: Unit) -> datetime:
+    if unit <= Unit.WEEK:
+        return moment + amount * timedelta(**_STEPS[unit])
     return moment + relativedelta(**{name: n * amount for name, n in _STEPS[unit].items()})
 
 
@@ -124,8 +126,14 @@ def _one(start: datetime, unit: Unit) -> Period:
 
 def period_of_date(when: date) -> Period | None:
     """A day, or the minute or second of a datetime. Midnight is how tables store a bare date."""
-    if not isinstance(when, datetime) or when.time() == time():
-        return period_of(when.isoformat()[:10])
+    is_midnight = isinstance(when, datetime) and when.time() == time()
+    return period_of(when.isoformat()[:10]) if is_midnight else period_of_writing(when)
+
+
+def period_of_writing(when: date) -> Period | None:
+    """As `period_of_date`, except that a text can be written at midnight."""
+    if not isinstance(when, datetime):
+        return period_of(when.isoformat())
     return period_of(value_at(when, Unit.SECOND if when.second else Unit.MINUTE))
 
 

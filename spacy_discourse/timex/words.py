@@ -1,23 +1,23 @@
-"""The grammar's units, holidays and numbers, and the patterns that its rules name."""
+"""The grammar's units and numbers, and the patterns that its rules name."""
 
 import re
 from collections.abc import Iterable
-from datetime import date, timedelta
 from fractions import Fraction
-
-from dateutil.easter import easter
 
 from ..lang.calendar import (
     DAYPARTS,
     DECADES,
     MONTHS,
+    NEAR_DAYS,
     ORDINALS,
+    PLACE_ZONES,
     SEASONS,
     SMALL,
     TENS,
     WEEKDAYS,
     ZONES,
 )
+from ..lang.named_days import NAMED_DAYS
 from .values import Unit
 
 
@@ -32,73 +32,58 @@ _UNIT_NAMES = {
     Unit.SECOND: "second seconds sec secs",
     Unit.MINUTE: "minute minutes min mins",
     Unit.HOUR: "hour hours hr hrs",
-    Unit.DAY: "day days nights",
+    Unit.DAY: "day days nights weekdays workday workdays",
     Unit.WEEKEND: "weekend weekends",
     Unit.WEEK: "week weeks wk wks fortnight fortnights",
-    Unit.MONTH: "month months mos",
-    Unit.QUARTER: "quarter quarters",
+    Unit.MONTH: "month months mos mth mths",
+    Unit.QUARTER: "quarter quarters qtr",
     Unit.YEAR: "year years yr yrs millennium millennia",
     Unit.DECADE: "decade decades",
     Unit.CENTURY: "century centuries",
 }
 UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.split()}
+# Only after digits: "2h 35m".
+CLIPPED_UNITS = {"s": Unit.SECOND, "m": Unit.MINUTE, "h": Unit.HOUR, "d": Unit.DAY}
+CLIPPED_UNITS |= {"w": Unit.WEEK, "mo": Unit.MONTH, "y": Unit.YEAR, "night": Unit.DAY}
 MULTIPLES = {"fortnight": 2, "fortnights": 2, "millennium": 1000, "millennia": 1000}
 FREQUENCIES = {
-    "hourly": "PT1H",
-    "daily": "P1D",
-    "nightly": "P1D",
-    "weekly": "P1W",
-    "fortnightly": "P2W",
-    "biweekly": "P2W",
-    "monthly": "P1M",
-    "quarterly": "P3M",
-    "yearly": "P1Y",
-    "annually": "P1Y",
+    name: value
+    for value, names in {
+        "PT30M": "half-hourly",
+        "PT1H": "hourly",
+        "P1D": "daily",
+        "P1W": "weekly",
+        "P2W": "fortnightly biweekly bi-weekly",
+        "P15D": "semimonthly semi-monthly",
+        "P1M": "monthly",
+        "P2M": "bimonthly bi-monthly",
+        "P3M": "quarterly",
+        "P6M": "semiannually semi-annually semiannual semi-annual biannually bi-annually "
+        "biannual half-yearly",
+        "P1Y": "yearly annually",
+        "P2Y": "biennially",
+    }.items()
+    for name in names.split()
 }
 
-_FIXED_HOLIDAYS = {
-    "new year's day": (1, 1),
-    "valentine's day": (2, 14),
-    "st. patrick's day": (3, 17),
-    "halloween": (10, 31),
-    "veterans day": (11, 11),
-    "christmas eve": (12, 24),
-    "christmas": (12, 25),
-    "christmas day": (12, 25),
-    "boxing day": (12, 26),
-    "new year's eve": (12, 31),
-}
-_DAYS_FROM_EASTER = {"ash wednesday": -46, "palm sunday": -7, "good friday": -2, "easter": 0}
-_DAYS_FROM_EASTER |= {"easter sunday": 0, "easter monday": 1}
-# The month, the weekday, and which of them. These are the dates in the United States.
-_MOVING_HOLIDAYS = {"memorial day": (5, 1, -1), "labor day": (9, 1, 1)}
-_MOVING_HOLIDAYS |= dict.fromkeys(("thanksgiving", "thanksgiving day"), (11, 4, 4))
-HOLIDAYS = (*_FIXED_HOLIDAYS, *_DAYS_FROM_EASTER, *_MOVING_HOLIDAYS)
-
-
-def holiday_in(year: int, name: str) -> date:
-    if name in _FIXED_HOLIDAYS:
-        return date(year, *_FIXED_HOLIDAYS[name])
-    if name in _DAYS_FROM_EASTER:
-        return easter(year) + timedelta(_DAYS_FROM_EASTER[name])
-    return nth_weekday(year, *_MOVING_HOLIDAYS[name])
-
-
-def nth_weekday(year: int, month: int, weekday: int, nth: int) -> date:
-    days = [date(year, month, 1) + timedelta(n) for n in range(31)]
-    matching = [day for day in days if (day.month, day.isoweekday()) == (month, weekday)]
-    return matching[nth - 1 if nth > 0 else nth]
+_VAGUE = {"few", "several", "many", "hundreds", "thousands", "millions", "some", "number"}
+_FRACTIONS = {"three quarters": " 3/4", "quarter": " 1/4", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"}
 
 
 def number(text: str) -> Fraction | None:
     """Digits or words, cardinal or ordinal. None for "several" and its kin."""
+    if text.isdecimal():
+        return Fraction(int(text))
     total, current = Fraction(0), Fraction(0)
     # Contracts say it twice: "thirty (30)".
-    text = text.partition(" (")[0]
-    for word in re.findall(r"\d[\d,]*(?:[./]\d+)?|[a-z]+", text):
+    text = text.partition(" (")[0].replace("three-", "three ")
+    for spelled, digits in _FRACTIONS.items():
+        text = text.replace(spelled, digits)
+    words = re.findall(r"\d[\d,]*(?:\.\d+|/[1-9])?|[a-z]+", text)
+    for word in words:
         if word[0].isdigit():
             current += Fraction(word.replace(",", ""))
-        elif word in ("few", "several", "many", "hundreds", "thousands", "millions"):
+        elif word in _VAGUE:
             return None
         elif word == "half":
             current += Fraction(1, 2)
@@ -110,42 +95,71 @@ def number(text: str) -> Fraction | None:
             current += SMALL.get(word) or TENS.get(word) or ORDINALS.get(word) or 0
     if total + current or text[:1].isdigit():
         return total + current
-    return Fraction(1) if text in ("a", "an", "another") else None
+    return Fraction(1) if {"a", "an", "another"}.intersection(words) else None
 
 
-_WORDED = rf"(?:{any_of(TENS)}(?:[ -]{any_of(list(SMALL)[:9])})?|{any_of(SMALL)})"
-_DIGITS = r"\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,3}| [13]/[24])?"
+def whole(text: str) -> int:
+    return int(number(text) or 0)
+
+
+_UNITS_DIGIT = any_of(list(SMALL)[:9])
+_WORDED = rf"(?:{any_of(TENS)}(?:[ -]{_UNITS_DIGIT})?|{any_of(SMALL)})"
+_DIGITS = r"\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,3}| [13]/[24]| ?[½¼¾])?"
+_PERIODS = "day|weekend|week|wk|fortnight|month|quarter|qtr|year|yr|decade|century"
+# An apostrophe may be left out, or stand on either side of the s.
+_NAMED_DAYS = re.sub(r"s(?=\\ |\||\))", "'?s'?", any_of(NAMED_DAYS))
 
 # What the rules write as <NAME>.
 PATTERNS = {
     "MONTH": any_of(MONTHS),
     "WEEKDAY": any_of(WEEKDAYS),
     "FULL_WEEKDAY": any_of(name for name in WEEKDAYS if name.endswith("day")),
+    "NEAR_DAY": any_of(NEAR_DAYS),
     "SEASON": any_of(SEASONS),
     "DAYPART": any_of(DAYPARTS),
-    "HOLIDAY": any_of(HOLIDAYS),
+    "HOLIDAY": _NAMED_DAYS,
     "DECADE": any_of(DECADES),
     "UNIT": any_of(UNITS),
-    "PERIOD": r"(?:day|weekend|week|month|quarter|year|decade|century)",
+    "PERIOD": f"(?:{_PERIODS})",
     "PLURAL": any_of(name for name in UNITS if name.endswith("s") and len(name) > 4) + "|days",
     "FREQUENCY": any_of(FREQUENCIES),
     "WORDED": _WORDED,
     "HOUR": rf"(?:\d\d?|{any_of(list(SMALL)[:12])})",
+    "MINUTES": rf"(?:(?:oh|o')[ -]?{_UNITS_DIGIT}|(?!{_UNITS_DIGIT}\b|(?:six|seven|eigh|nine)ty)"
+    rf"{_WORDED})",
     "ORDINAL": rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?{any_of(ORDINALS)})",
     "YEAR": r"(?:1\d|2[01])\d\d",
+    "SPOKEN_YEAR": (
+        rf"two thousand(?: (?:and )?{_WORDED})?"
+        rf"|(?:(?:fif|six|seven|eigh|nine)teen)[ -]hundred(?: (?:and )?{_WORDED})?"
+        rf"|(?:(?:fif|six|seven|eigh|nine)teen|twenty)[ -]"
+        rf"(?:oh[ -]{_UNITS_DIGIT}|(?!{_UNITS_DIGIT}\b){_WORDED})"
+    ),
     "FULL_DATE": r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}",
     "COUNT": (
         rf"(?:(?:{_DIGITS}|{_WORDED}|an?)(?:[ -]{any_of(_SCALES)}){{1,2}}"
         rf"(?: of| (?:and )?{_WORDED})?|couple(?: of)?|{_DIGITS}|{_WORDED})"
-        r"(?:[ -]and[ -]a[ -]half| \(\d{1,4}\))?"
+        r"(?:[ -]and[ -](?:(?:a[ -]|one[ -])?(?:half|quarter)|three[ -]quarters)| \(\d{1,4}\))?"
     ),
     "SOME": r"(?:(?:a )?few|several|many|some|a number of|(?:hundred|thousand|million)s of)",
-    "WHICH": r"(?:this past|this coming|the following|the previous|the next|last|next|this|that)",
-    "ZONE": rf" ?(?:(?:utc|gmt)?[+-](?:0\d|1[0-4]):?(?:00|30|45)|{any_of(ZONES)}|local time|[ep]t)",
-    "MERIDIEM": r"[ap]\.?m\b(?:(?<=\.m)\.)?",
+    "WHICH": r"(?:this past|this (?:up)?coming|the (?:following|previous|next|coming|upcoming)"
+    r"|last|next|this|that|coming|upcoming)",
+    "ZONE": (
+        r" ?\(?(?:(?:utc|gmt) ?[+-] ?(?:1[0-4]|0?\d)(?::?(?:00|30|45))?(?![:\d])"
+        rf"|\+(?:0\d|1[0-4])(?::?(?:00|30|45))?|{any_of([*ZONES, *PLACE_ZONES])}|local time)\b"
+        r"(?! (?:park|station|line|scan|bank|office|ave|avenue|street|st)\b)"
+    ),
+    "MERIDIEM": r"[ap]\.? ?m\b(?:(?<=\.m)\.|(?<=\. m)\.)?",
     # What shows that the number before it counts things.
     "UNCOUNTED": (
         r"(?![.,]\d| ?%| (?:percent|per cent|million|billion|people|men|women|soldiers|troops|"
-        r"miles|km|metres|meters|feet|dollars|euros|pounds|units|times|votes|words|mg|ml|kg)\b)"
+        r"miles|km|metres|meters|feet|dollars|euros|pounds|units|times|votes|words|mg|ml|kg|rpm|mph|lbs?|ft|mm|cm|kw|mw|mhz|gb|mb|usd|eur|gbp)\b)"
+    ),
+    # What can follow a bare number that is a time, since it is no noun for the number to count.
+    "PHRASE_END": (
+        r"(?=$|[.,](?!\d)|[;!?)\n]|:(?!\d)| [-(]| (?:and|or|but|so|if|to|till?|until|through|thru|"
+        r"on|in|at|for|with|by|from|as|when|because|after|before|then|the|a|i|we|s?he|they|it|you|"
+        r"this|next|last|that|every|each|tonight|sharp|please|pls|instead|inclusive|ok|works|"
+        rf"is|was|will|would|are|were|{any_of([*NEAR_DAYS, *WEEKDAYS])})\b)"
     ),
 }

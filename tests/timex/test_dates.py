@@ -36,7 +36,7 @@ def cases(table):
     Blood was drawn on 07-Jan-09. => 2009-01-07
     SAMPLE RECEIVED 07JAN2009 AND FROZEN => 2009-01-07
     THE SHIP SAILED ON FRIDAY, MARCH 5, 1999. => 1999-03-05
-    we met on march 3rd and again last tuesday => 2024-03-03 2024-05-14
+    we met on march 3rd and again last monday => 2024-03-03 2024-05-13
     He was seen on 11/02/2020 9:05 am by a nurse. => 2020-11-02T09:05
     DOB: 03/04/45 => 1945-03-04
     It was filed on 31.12.2020. => 2020-12-31

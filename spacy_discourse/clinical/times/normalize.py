@@ -110,9 +110,9 @@ def _anchored(
 
 def _stated(spans: Sequence[Span], results: Sequence[Resolved]) -> dict[str, date]:
     days: dict[str, set[date]] = {}
-    for span, (value, _) in zip(spans, results, strict=True):
+    for span, result in zip(spans, results, strict=True):
         before = " ".join(token.lower_ for token in reversed(words_before(span, 7)))
-        period = period_of(value)
+        period = period_of(result.value)
         if period and period.unit <= Unit.DAY and (match := _DATED.search(before)):
             days.setdefault(canonical(match[match.lastindex or 0]), set()).add(period.start.date())
     return {name: min(found) for name, found in days.items() if len(found) == 1}

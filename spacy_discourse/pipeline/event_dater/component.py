@@ -1,6 +1,7 @@
 """Gives each event its date: it ranks the text's times, and arithmetic does the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc
@@ -73,7 +74,9 @@ class EventDater(HeadPipe):
         probabilities = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
         for time in settle_relatives(state, probabilities["anchor"]):
             assert time.span is not None
-            fill_timex(time.span, to_timex(time.resolved), overrule=False)
+            own, found = time.span._.timex, to_timex(time.resolved)
+            moved = replace(own, value=found.value, start=found.start, end=found.end, range=None)
+            fill_timex(time.span, moved, overrule=False)
         curve: Any = self._curve("dates") or float
         datings = date_events(state, probabilities, self.threshold, curve)
         set_datings(doc, zip(state.events, datings, strict=True))

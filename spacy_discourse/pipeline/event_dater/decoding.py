@@ -142,7 +142,7 @@ def _is_counted(time: Time) -> bool:
 
 
 def _event_date(event: Span, option: _Option, score: float) -> EventDate:
-    time, (value, period) = option.time, option.date or Resolved()
+    time, (value, period, *_) = option.time, option.date or Resolved()
     assert value and period
     is_own = time.span is not None and time.span.sent == event.sent
     if not is_own or option.way not in (WITHIN, BEGINS):

@@ -104,6 +104,13 @@ class _Places:
         self.tokens[first_time] = self.sentences[first_time] = -1
 
 
+# The parts of a reading that the weights were trained on, in their order.
+_SAID = (
+    *("part", "month", "week", "day", "may_swap", "holiday", "weekday", "daypart", "clock"),
+    *("zone", "shift", "which", "duration", "reach"),
+)
+
+
 def _topic(span: Span) -> Token:
     """As "signing" is for "three days after the signing". For other times, the next word."""
     after = words_after(span, 5)
@@ -200,7 +207,7 @@ def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[s
         step = period and previous and _gap(period.start, previous)
         shift = reading and (reading.shift or reading.reach)
         way = shift and (shift.unit.name, numpy.sign(shift.amount).item(), shift.in_story)
-        said = reading and [name for name, x in vars(reading).items() if x is not None]
+        said = reading and [name for name in _SAID if name in reading.said]
         before, after = (words_before(span, 1), words_after(span, 1)) if span else ([], [])
         rows.append(
             [

@@ -96,7 +96,7 @@ def find_times(doc: Doc) -> list[Time]:
 def _of_expression(span: Span, *, is_pinned: bool) -> list[Time]:
     stored, period = attributes.stored(span, store.TIMEXES), period_of_time(span)
     reading = read(span.text)
-    is_settled = is_pinned or given_value(span) or stored.get("anchor")
+    is_settled = is_pinned or given_value(span) or stored.get("anchor") or stored.get("settled")
     relative = reading if reading and is_relative(reading) and not is_settled else None
     if period is None:
         kind = Kind.LENGTH if relative and relative.duration else Kind.DATE

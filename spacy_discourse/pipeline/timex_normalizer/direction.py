@@ -1,29 +1,72 @@
 """Whether a time expression lies behind or ahead, by the tense of the event that governs it."""
 
+import re
 from collections.abc import Mapping
+from datetime import date, datetime
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
+from ...annotations.dct import get_dct
 from ...lang import words as english
 from ...lang.dependencies import AUXILIARIES
 from ...timex.resolve import FUTURE, PAST, UNKNOWN
+from ...timex.rules import follows
+from ...timex.tense import is_scheduled, tense_at
+from ...timex.values import Unit
 from ..neighbours import words_after, words_before
 from ..syntax import connective, path_to_root
+from ..time_grammar import FoldedText
 
 # How far from a time, in words, a verb can still say something about it.
 _NEAR = 60
 _TENSES = {"PAST": PAST, "FUTURE": FUTURE}
+# "The worst fall in ten years" and "in two years of war" are lengths in any tense.
+_RECORD = re.compile(r"\b(?:first|second|third|best|worst|most|least|\w{3,}est|times|twice)\b")
+_LENGTH = re.compile(r" (?:of|or less|flat|time frame)\b|-")
 
 
-def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
-    """`tenses` holds the tense of each token that is in an event."""
-    before = _word_before(span)
-    if before in ("since", "ended", *english.BIRTH):
-        return PAST
-    if before in ("due", "payable"):
-        return FUTURE
-    if not span.doc.has_annotation("DEP"):
-        return _by_nearest(span, tenses)
+class Directions:
+    """Reads tenses from the parse and the events, or from the words where the Doc has neither."""
+
+    def __init__(self, doc: Doc, folded: FoldedText, tenses: Mapping[int, str | None]) -> None:
+        """`tenses` holds the tense of each token that is in an event."""
+        self._folded, self._tenses = folded, tenses
+        self._is_parsed = doc.has_annotation("DEP")
+        self._has_tenses = bool(tenses) or doc.has_annotation("TAG")
+
+    def of(self, span: Span) -> int:
+        before = _word_before(span)
+        if before in ("since", "ended", *english.BIRTH):
+            return PAST
+        if before in ("due", "payable"):
+            return FUTURE
+        if is_scheduled(self._folded.text, self._folded.stretch(span)[0]):
+            return FUTURE
+        if self._is_parsed:
+            return _by_parse(span, before, self._tenses)
+        if self._has_tenses:
+            return _by_nearest(span, self._tenses)
+        return tense_at(self._folded.text, *self._folded.stretch(span))
+
+    def is_deadline(self, span: Span, unit: Unit) -> bool:
+        """Whether a length of time names a date, as in "will open in two weeks"."""
+        text, (start, end) = self._folded.text, self._folded.stretch(span)
+        if not follows(r"\bin (?:just |only |exactly |over |another )?", text, start):
+            return False
+        if text.startswith(("the ", "past ", "last ", "next "), start) or _LENGTH.match(text, end):
+            return False
+        # With nothing to count from, its length is all that can be said.
+        if not isinstance(get_dct(span.doc), datetime if unit < Unit.DAY else date):
+            return False
+        direction = self.of(span)
+        is_record = _RECORD.search(text, max(start - 80, 0), start)
+        return direction == FUTURE or (direction == UNKNOWN and not is_record)
+
+    def dates_a_verb(self, span: Span) -> bool:
+        return not self._is_parsed or _dates_a_verb(span)
+
+
+def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:
     preposition = before if before in english.TOWARDS else connective(span.root)
     has_infinitive = False
     for token in path_to_root(span.root):
@@ -35,9 +78,9 @@ def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
             helpers = {child.lower_ for child in token.children}
             if "had" in helpers:
                 return PAST
-            # "Was due on Monday" is said both before Monday and after it.
-            return UNKNOWN if helpers & {"was", "were"} and not has_infinitive else FUTURE
-        if preposition in english.TOWARDS and token.lower_.startswith(english.SCHEDULING_STEMS):
+            return PAST if helpers & {"was", "were"} and not has_infinitive else FUTURE
+        is_set = preposition in english.TOWARDS and token.i < span.start
+        if is_set and token.lower_.startswith(english.SCHEDULING_STEMS):
             return FUTURE
         if token.tag_ == "VB" and connective(token) == "to":
             has_infinitive = True
@@ -46,16 +89,9 @@ def direction_of(span: Span, tenses: Mapping[int, str | None]) -> int:
     return _by_nearest(span, tenses)
 
 
-def is_deadline(span: Span) -> bool:
-    """Whether a length of time names a date, as in "will open in two weeks"."""
-    first = next((token for token in span if not token.is_space), span[0])
-    is_counted = first.like_num or first.lower_ in ("a", "an", "about")
-    return _word_before(span) == "in" and is_counted and direction_of(span, {}) == FUTURE
-
-
-def dates_a_verb(span: Span) -> bool:
+def _dates_a_verb(span: Span) -> bool:
     """As against a noun or an infinitive, whose time the sentence's tense only hints at."""
-    if not span.doc.has_annotation("DEP") or _word_before(span) == "since":
+    if _word_before(span) == "since":
         return True
     if span.root.tag_ == "JJ" or _word_before(span) in ("by", "effective", "through"):
         return False

@@ -11,7 +11,7 @@ from ...temporal.conflicts import find_conflicts
 from ...temporal.points import DateConstraint
 from ...temporal.schemes import INTERVAL, THYME
 from ...timex.iso import parse_dct
-from ...timex.values import Period, period_of_date
+from ...timex.values import Period, period_of_writing
 from ..awareness import score_awareness
 from ..bootstrap import interval
 from ..bridging import score_bridges
@@ -231,6 +231,6 @@ def _dates(record: Record) -> list[DateConstraint]:
                 start, last = map(datetime.fromisoformat, (when.start, when.end))
                 period = Period(start, last + timedelta(seconds=1))
                 dates.append(DateConstraint(event.offsets, period, False, side))
-    if record.dct and (writing := period_of_date(parse_dct(record.dct))):
+    if record.dct and (writing := period_of_writing(parse_dct(record.dct))):
         dates.append(DateConstraint(DCT, writing, False))
     return dates

@@ -1,0 +1,107 @@
+"""Finds time expressions by the grammar alone. The event tagger weighs the same candidates."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations import attributes, store
+from ..lang.words import BEFORE_A_MONTH, BEFORE_A_NAME, SPEAKING
+from ..timex.grammar.codes import find_codes
+from ..timex.rules import Expression, Trust
+from ..timex.values import Unit
+from ..timex.words import UNITS
+from .neighbours import words_after, words_before
+from .time_grammar import DomainTimes, FoldedText
+from .timex_normalizer.direction import Directions
+
+_GIVEN_NAMES = {"April", "May", "June", "August", "Jan", "Summer", "Autumn", "Dawn"}
+
+
+class TimexFinder(Pipe):
+    def __init__(self, name: str, *, domain: DomainTimes) -> None:
+        self.name = name
+        self._domain = domain
+
+    def __call__(self, doc: Doc) -> Doc:
+        found = Candidates(doc, self._domain)
+        spans = found.spans(lambda tokens, x: bool(x.trust) or _is_named_month(doc, tokens, x))
+        doc.spans[store.TIMEXES] = without_overlaps(spans + found.special)
+        attributes.clear(doc, store.TIMEXES)
+        return doc
+
+
+class Candidates:
+    """What the grammar reads in a Doc, and the tokens that it rules out."""
+
+    def __init__(self, doc: Doc, domain: DomainTimes, others: Sequence[Span] = ()) -> None:
+        """`others` are spans from elsewhere, whose tokens may be ruled out too."""
+        self._doc, self._folded = doc, FoldedText(doc)
+        # The domain's own time expressions.
+        self.special, self.ruled_out = domain.find(doc, self._folded)
+        self.ruled_out.update(token.i for span in self.special for token in span)
+        self._others = others
+
+    def spans(self, accept: Callable[[range, Expression], bool]) -> list[Span]:
+        """Those that `accept` takes, given their tokens, with their labels."""
+        doc, folded = self._doc, self._folded
+        found = [(folded.tokens(x.start, x.end), x) for x in folded.expressions]
+        found = [(tokens, x) for tokens, x in found if accept(tokens, x)]
+        places = [x[:2] for _, x in found] + [folded.stretch(span) for span in self._others]
+        for code in find_codes(folded.text, places):
+            self.ruled_out.update(folded.tokens(*code))
+        words = [i for tokens, _ in found for i in tokens] + [x.i for y in self._others for x in y]
+        self.ruled_out.update(i for i in words if _is_other_word(doc[i]))
+        return [
+            self._labelled(tokens, x) for tokens, x in found if self.ruled_out.isdisjoint(tokens)
+        ]
+
+    def _labelled(self, tokens: range, found: Expression) -> Span:
+        span, reach = (
+            Span(self._doc, tokens.start, tokens.stop, found.reading.label),
+            found.reading.reach,
+        )
+        if reach and self._directions.is_deadline(span, reach.unit):
+            span.label_ = "TIME" if reach.unit < Unit.DAY else "DATE"
+        return span
+
+    @cached_property
+    def _directions(self) -> Directions:
+        return Directions(self._doc, self._folded, {})
+
+
+def without_overlaps(spans: Sequence[Span]) -> list[Span]:
+    """In order. Two expressions can share a token, as in "1990–1995"; they become one span."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if kept and span.start < kept[-1].end:
+            last = kept.pop()
+            span = Span(span.doc, last.start, max(last.end, span.end), last.label)
+        kept.append(span)
+    return kept
+
+
+def _is_named_month(doc: Doc, tokens: range, found: Expression) -> bool:
+    """A capital shows that "the March figures" are a month's."""
+    word = doc[tokens[-1]]
+    if found.reading.month is None or found.trust > Trust.DOUBTFUL or not word.is_title:
+        return False
+    before = words_before(doc[tokens.start : tokens.stop], 1)
+    return bool(before) and before[0].lower_ in ("the", "its", "our", "their", "your", "my")
+
+
+def _is_other_word(token: Token) -> bool:
+    """Whether it only looks like a time: "June Carter", "April said", "a second look"."""
+    if token.text not in _GIVEN_NAMES and token.lower_ != "second":
+        return False
+    span = token.doc[token.i : token.i + 1]
+    [before], [after] = words_before(span, 1) or [token], words_after(span, 1) or [token]
+    if token.lower_ == "second":
+        return before.lower_ == "a" and token.dep_ == "amod" and token.head.lower_ not in UNITS
+    if before.lower_ in BEFORE_A_MONTH or before.text[0].isdigit() or after.text[0].isdigit():
+        return False
+    has_surname = after.is_title and after.dep_ == "flat" and after.head == token
+    is_surname = before.is_title and token.dep_ == "flat" and token.head == before
+    speaks = token.dep_ == "nsubj" and token.head.lower_ in SPEAKING
+    return has_surname or is_surname or speaks or before.lower_ in BEFORE_A_NAME

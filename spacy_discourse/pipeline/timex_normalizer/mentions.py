@@ -1,0 +1,97 @@
+"""Reads a Doc's time expressions in their context."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+
+from spacy.tokens import Doc, Span
+
+from ...annotations import attributes, store
+from ...timex.grammar.distances import counted
+from ...timex.joints import joint_between
+from ...timex.mentions import PAST, Mention
+from ...timex.reading import Reading
+from ...timex.scan import as_one, read
+from ...timex.tense import daypart_at, has_stop
+from ...timex.values import Unit
+from ..neighbours import word_after
+from ..syntax import sentence_numbers
+from ..time_grammar import FoldedText
+from .direction import Directions
+
+Stretch = tuple[int, int]
+
+
+def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
+    """`spans` are in reading order."""
+    folded = FoldedText(doc)
+    tenses = {
+        token.i: attributes.stored(event, store.EVENTS).get("tense")
+        for event in store.spans_of(doc, store.EVENTS)
+        for token in event
+    }
+    directions = Directions(doc, folded, tenses)
+    places = [folded.stretch(span) for span in spans]
+    readings = _readings(folded, spans, places)
+    mentions = []
+    for i, (span, sentence) in enumerate(
+        zip(spans, _sentences(folded, spans, places), strict=True)
+    ):
+        reading, direction = readings[i], directions.of(span)
+        joint, after = None, word_after(span)
+        if i + 1 < len(spans) and places[i][1] <= places[i + 1][0]:
+            joint = joint_between(folded.text, places[i], places[i + 1])
+            if folded.text[places[i][1] : places[i + 1][0]] in (" ended ", " ending "):
+                reading = _ending(reading, readings[i + 1])
+        if reading and reading.reach:
+            if span.label_ != "DURATION" and directions.is_deadline(span, reading.reach.unit):
+                reading = counted(reading.reach._replace(in_story=False), reading.mod)
+            # "The last two years of her life" and "spent the next week" do not count from today.
+            elif after == "of" or (direction == PAST and reading.reach.amount > 0):
+                reading = replace(reading, reach=reading.reach._replace(in_story=True))
+        is_vague = reading and reading.clock and reading.clock.is_vague
+        mention = Mention(
+            reading,
+            direction,
+            is_direct=directions.dates_a_verb(span),
+            sentence=sentence,
+            is_aside=after in (")", "]"),
+            joint=joint,
+            daypart=daypart_at(folded.text, *places[i]) if is_vague else None,
+        )
+        mentions.append(mention)
+    return mentions
+
+
+def _readings(
+    folded: FoldedText, spans: Sequence[Span], places: Sequence[Stretch]
+) -> list[Reading | None]:
+    """What the grammar finds there in the whole text, or else in the span's words alone."""
+    found = folded.expressions
+    starts, ends = [x.start for x in found], [x.end for x in found]
+    readings = []
+    for span, (start, end) in zip(spans, places, strict=True):
+        inside = found[bisect_right(ends, start) : bisect_left(starts, end)]
+        is_whole = inside and start <= inside[0].start and inside[-1].end <= end
+        is_one = len(inside) == 1 or (len(inside) == 2 and len(span) <= 3 and inside[0].trust)
+        reading = as_one(folded.text, inside) if is_whole and is_one else None
+        is_plain = len(inside) == 1 or (reading and reading.until)
+        readings.append(reading if reading and is_plain else read(span.text))
+    return readings
+
+
+def _sentences(folded: FoldedText, spans: Sequence[Span], places: Sequence[Stretch]) -> list[int]:
+    """Numbers that are the same for times in one sentence."""
+    if spans[0].doc.has_annotation("SENT_START"):
+        return sentence_numbers([span[0] for span in spans])
+    numbers = [0]
+    for (_, end), (start, _) in zip(places, places[1:], strict=False):
+        numbers.append(numbers[-1] + has_stop(folded.text, end, start))
+    return numbers
+
+
+def _ending(period: Reading | None, end: Reading | None) -> Reading | None:
+    """The year of "the year ended June 30, 2023" is not that of writing."""
+    if period and period.shift and period.shift.unit == Unit.YEAR and end and end.year:
+        return Reading(year=end.year, is_short=end.is_short, is_fiscal=True)
+    return period

@@ -1,0 +1,114 @@
+"""The date that a text has reached, from which "the next day" and a bare "June" count."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from .mentions import FUTURE, PAST, Mention
+from .reading import Reading
+from .values import Period, Unit, period_of, value_at
+
+# A dated story is this far from its time of writing, at least.
+_LONG_AGO = timedelta(days=400)
+# A history names this many years of long ago, and so many more for each recent date.
+_LEAST_OLD_YEARS, _OLD_PER_RECENT = 4, 6
+
+
+class Story:
+    def __init__(
+        self, writing: Period | None, narrative: bool | None, mentions: Sequence[Mention]
+    ) -> None:
+        self.writing, self._narrative = writing, narrative
+        # Whether the text mostly reports, so that a date with no tense is likely past too.
+        self.looks_back = sum(mention.direction for mention in mentions) < 0
+        self.date: Period | None = None
+        self.sentence: int | None = None
+        # Whether any date has been established, even one that is forgotten by now.
+        self.has_begun = False
+        # Where the story stood before it turned to what will happen.
+        self._before_plans: Period | None = None
+        # How far the dates of long ago outnumber those that lean on the time of writing.
+        self._history = 0
+        first = writing and narrative is None and _first_year_of_history(mentions, writing)
+        self._is_history = bool(first)
+        if first:
+            self._narrative, self.date = True, first
+
+    @property
+    def is_recent(self) -> bool:
+        return self._history <= 0 and not self._narrative
+
+    @property
+    def is_long_ago(self) -> bool:
+        """Whether "the year" and "this summer" are those of the story."""
+        return bool(self._narrative and self.date) or self._history > 1
+
+    def turn_to(self, mention: Mention) -> None:
+        if mention.direction == PAST and self._before_plans:
+            self.date, self._before_plans = self._before_plans, None
+
+    def establish(self, period: Period, reading: Reading, mention: Mention) -> None:
+        # "A year earlier" looks back, and the story stays where it was.
+        if reading.shift and reading.shift.in_story and reading.shift.amount < 0:
+            return
+        # In a history, "today" is the author's aside or somebody's words.
+        if self._is_history and _counts_from_writing(reading):
+            return
+        if self.date and (mention.is_aside or period.unit > Unit.YEAR):
+            return
+        if reading.daypart and not reading.clock:
+            period = period_of(value_at(period.start, Unit.DAY)) or period
+        is_plan = mention.direction == FUTURE
+        self._before_plans = (self._before_plans or self.date) if is_plan else None
+        self.date, self.sentence, self.has_begun = period, mention.sentence, True
+        if self.writing and abs(self.writing.start - period.start) > _LONG_AGO:
+            self._history += reading.shift is None or reading.shift.in_story
+        else:
+            self._history = max(self._history - 2, -4)
+
+    def holds(self, mention: Mention) -> bool:
+        """Whether a date with no year belongs near the story's date, not the time of writing."""
+        if self.date is None or self.date.unit > Unit.YEAR or self._narrative is False:
+            return False
+        if self._narrative or self.writing is None:
+            return True
+        if abs(self.writing.start - self.date.start) < _LONG_AGO or mention.direction == FUTURE:
+            return False
+        # One old date does not make a story of "It was founded in 1990. It closed on Friday."
+        if mention.reading and mention.reading.weekday:
+            return self._history > 1 and self.date.unit <= Unit.DAY
+        is_close = self.date.unit < Unit.YEAR or self.sentence == mention.sentence
+        return self._history > (0 if is_close else 1)
+
+    def day_in_view(self, mention: Mention) -> Period | None:
+        """The day of a time of day that names none."""
+        story, writing = self.date, self.writing
+        if story and self.sentence == mention.sentence:
+            return story if story.unit <= Unit.DAY else None
+        if story and story.unit <= Unit.DAY:
+            side = (story.start >= writing.end) - (story.end <= writing.start) if writing else 0
+            return writing if side * mention.direction < 0 else story
+        # "They spent the night at a farm" could be any night.
+        is_any_day = not (mention.reading and mention.reading.clock) and mention.direction == PAST
+        return None if is_any_day or self.holds(mention) else writing
+
+
+def _first_year_of_history(mentions: Sequence[Mention], writing: Period) -> Period | None:
+    """For a text whose years are long ago, and which hardly ever counts from the day of writing."""
+    readings = [mention.reading for mention in mentions if mention.reading]
+    years = [x.year for x in readings if x.year and not x.is_short]
+    old = [year for year in years if year < writing.start.year - 2]
+    recent = len(years) - len(old) + sum(map(_leans_on_writing, readings))
+    if len(old) < _LEAST_OLD_YEARS + _OLD_PER_RECENT * recent:
+        return None
+    return period_of(f"{old[0]:04}")
+
+
+def _counts_from_writing(reading: Reading) -> bool:
+    return bool(reading.shift and not reading.shift.in_story) or reading.which in ("last", "next")
+
+
+def _leans_on_writing(reading: Reading) -> bool:
+    is_near_day = reading.shift and not reading.shift.in_story and reading.shift.unit <= Unit.WEEK
+    return bool(
+        is_near_day or reading.which in ("last", "next") or (reading.weekday and not reading.day)
+    )
