@@ -138,7 +138,7 @@ class Dater:
                 is_whole_day = reading.said.keys() == {"weekday"}
                 side = ("coming" if bounds.after else "past") if is_whole_day else None
                 reading = replace(reading, which=side)
-            lean = FUTURE if bounds.after else PAST
+            lean: float = FUTURE if bounds.after else PAST
             return named_date(reading, near, lean=lean, is_within=is_within, country=country)
         in_story = reading.which in ("that", "following", "previous") or (
             reading.which is None and story.holds(mention)

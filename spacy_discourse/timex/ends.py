@@ -53,7 +53,7 @@ def _start_of(text: str, last: Expression) -> Expression | None:
     is_day = compiled(r"(?:the )?(?:<ORDINAL>|\d\d? (?:of )?<MONTH>)\b").match(text, last.start)
     other = replace(last.reading, clock=None) if is_day else last.reading
     reading = _like(groups(match), other, is_first=True)
-    return reading and Expression(*match.span("end"), reading, last.trust)
+    return Expression(*match.span("end"), reading, last.trust) if reading else None
 
 
 def _ends_of(text: str, first: Expression) -> Iterator[Expression]:

@@ -24,6 +24,7 @@ _BETWEEN = r"\b(?:between|btwn?|b/w) (?:the )?(?:hours of |years |about |around 
 _MOVED = (
     r"\b(?:mov|chang|push|resched|postpon|shift|switch|brought|bring|slip)\w*(?: \S+){0,4} from "
 )
+_ASIDES = ("", "the", "on", "at")
 _ATTACHING = (
     r",? (?:at|on|in|between|by|around|about|before|after|until|till?|for|from|"
     r"at (?:about|around|approximately|exactly)|(?:some ?time|anytime) \w+)? ?(?:the )?| ?@ ?|"
@@ -39,7 +40,7 @@ def joint_between(text: str, first: tuple[int, int], second: tuple[int, int]) ->
     if gap == "/" or compiled(rf"\.?(?:{TO})(?:the |c\. ?|about |around )?").fullmatch(gap):
         is_moved = compiled(rf"{_MOVED}\Z").search(text, max(first[0] - 60, 0), first[0])
         return Joint.LIST if is_moved else Joint.RANGE
-    if compiled(rf"(?:{AND})(?:the |on |at )?").fullmatch(gap) and gap != ", ":
+    if compiled(rf"(?:{AND})(?:the |on |at )?").fullmatch(gap) and gap.strip(", ") not in _ASIDES:
         is_range = "and" in gap and follows(_BETWEEN, text, first[0])
         return Joint.RANGE if is_range else Joint.LIST
     if compiled(r",? (?:starting|beginning|commencing)(?: on| from| in| at)? | from ").fullmatch(

@@ -42,7 +42,8 @@ def fixed_day(name: str, country: str | None) -> tuple[int, int] | None:
     """The month and the day, if they are the same every year."""
     if name not in LISTED_DAYS:
         return FIXED_DAYS.get(name)
-    days = {(x := _looked_up(name, year, country)) and (x.month, x.day) for year in _SAMPLE_YEARS}
+    found = [_looked_up(name, year, country) for year in _SAMPLE_YEARS]
+    days = {(day.month, day.day) if day else None for day in found}
     return days.pop() if len(days) == 1 else None
 
 

@@ -73,10 +73,11 @@ def opening(first: Reading, last: Reading) -> Reading:
     if not first.is_floating or first.steps:
         return first
     if first.day and first.month is None and last.day:
+        is_month_before = first.day > last.day
         if last.month and not last.may_swap:
-            first = replace(first, month=(last.month - 1 - (first.day > last.day)) % 12 + 1)
+            first = replace(first, month=(last.month - 1 - is_month_before) % 12 + 1)
         elif last.shift and last.shift.unit == Unit.MONTH:
-            step = last.shift.amount - (first.day > last.day)
+            step = last.shift.amount - is_month_before
             return replace(first, shift=last.shift._replace(amount=step))
     if first.weekday and last.weekday and last.shift and last.shift.unit == Unit.WEEK:
         return replace(first, shift=last.shift) if first.weekday < last.weekday else first
@@ -174,5 +175,5 @@ def _is_later_in_year(first: Reading, last: Reading) -> bool | None:
     if first.month and last.month:
         if first.may_swap and max(first.month, last.month) > 12:
             return (first.day or 0, first.month) > (last.day or 0, last.month)
-        return first.month > last.month
+        return (first.month, first.day or 0) > (last.month, last.day or 31)
     return None

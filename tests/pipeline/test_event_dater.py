@@ -12,7 +12,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_discourse import DatePin, DiscourseError, EventDate, TLink, merge_docs, render
-from spacy_discourse.formats import read_jsonl, to_record
+from spacy_discourse.annotations.gold import to_record
+from spacy_discourse.formats import read_jsonl
 from tests.compatibility.outputs import PIPELINES
 from tests.helpers import SAMPLE, annotate, span_of
 

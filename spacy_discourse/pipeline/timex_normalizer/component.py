@@ -9,8 +9,10 @@ from ...annotations import store
 from ...annotations.dct import get_dct
 from ...annotations.pins import pinned_dates
 from ...annotations.timexes import fill_timex, given_value
-from ...timex.mentions import Mention
+from ...annotations.types import Timex
+from ...timex.mentions import FUTURE, Mention
 from ...timex.named_days import check_country
+from ...timex.reading import Reading
 from ...timex.resolve import resolve
 from ...timex.sharing import leaning
 from ..time_grammar import DomainTimes
@@ -53,15 +55,15 @@ class TimexNormalizer(Pipe):
         )
         timexes, leaners = self._domain.normalize(spans, mentions, general), leaning(mentions)
         for i, (span, timex) in enumerate(zip(spans, timexes, strict=True)):
-            is_settled = bool(timex.start) and (i in leaners or self._is_local(mentions[i]))
+            is_settled = self._is_settled(timex, mentions[i], leans=i in leaners)
             fill_timex(span, timex, overrule=store.offsets(span) in pinned, is_settled=is_settled)
         return doc
 
-    def _is_local(self, mention: Mention) -> bool:
-        """Whether its date may hang on the country."""
-        reading = mention.reading
-        if not (self.country and reading):
-            return False
-        return bool(
-            reading.holiday or reading.steps or (reading.shift and reading.shift.is_working)
-        )
+    def _is_settled(self, timex: Timex, mention: Mention, *, leans: bool) -> bool:
+        """Whether its words and one other date would not be enough to find its value again."""
+        reading = mention.reading or Reading()
+        if timex.start is None:
+            return (timex.value or "").startswith("BC") or (leans and "XXXX" in (timex.value or ""))
+        is_local = reading.holiday or (reading.shift and reading.shift.is_working)
+        is_planned_hour = reading.is_time_of_day and mention.direction == FUTURE
+        return bool(leans or reading.steps or is_planned_hour or (self.country and is_local))

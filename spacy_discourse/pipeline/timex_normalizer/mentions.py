@@ -43,12 +43,12 @@ def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
             joint = joint_between(folded.text, places[i], places[i + 1])
             if folded.text[places[i][1] : places[i + 1][0]] in (" ended ", " ending "):
                 reading = _ending(reading, readings[i + 1])
-        if reading and reading.reach:
-            if span.label_ != "DURATION" and directions.is_deadline(span, reading.reach.unit):
-                reading = counted(reading.reach._replace(in_story=False), reading.mod)
+        if reading and (reach := reading.reach):
+            if span.label_ != "DURATION" and directions.is_deadline(span, reach.unit):
+                reading = counted(reach._replace(in_story=False), reading.mod)
             # "The last two years of her life" and "spent the next week" do not count from today.
-            elif after == "of" or (direction == PAST and reading.reach.amount > 0):
-                reading = replace(reading, reach=reading.reach._replace(in_story=True))
+            elif after == "of" or (direction == PAST and reach.amount > 0):
+                reading = replace(reading, reach=reach._replace(in_story=True))
         is_vague = reading and reading.clock and reading.clock.is_vague
         mention = Mention(
             reading,
