@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property
 
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
@@ -19,16 +19,27 @@ Resolve = Callable[[Sequence[Mention]], list[Resolved]]
 class FoldedText:
     """A Doc's text as the grammar reads it, with a line break only between paragraphs and items."""
 
+    _last: "tuple[bytes, FoldedText] | None" = None
+
+    @classmethod
+    def of(cls, doc: Doc) -> "FoldedText":
+        """Several components read the same Doc in turn, so the last one is kept."""
+        words, last = doc.to_array([ORTH, SPACY, SENT_START]).tobytes(), cls._last
+        if last is None or last[0] != words:
+            last = cls._last = words, cls(doc)
+        return last[1]
+
     def __init__(self, doc: Doc) -> None:
         self._words: list[int] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
         rows = doc.to_array([ORTH, SPACY, SENT_START]).tolist()
-        folded = {key: fold(doc.vocab.strings[key]) for key in {row[0] for row in rows}}
+        strings = doc.vocab.strings
+        folded = {key: fold(strings[key]) for key in {row[0] for row in rows}}
         parts, length, gap, breaks = [], 0, "", 0
         for i, (key, is_spaced, sent_start) in enumerate(rows):
             if not folded[key]:
-                gap, breaks = " ", doc.vocab.strings[key].count("\n")
+                gap, breaks = " ", strings[key].count("\n")
                 continue
             parts.append(("\n" if breaks > (sent_start != 1) else gap) + folded[key])
             length += len(parts[-1])
@@ -50,13 +61,9 @@ class FoldedText:
             return place, place
         return self._starts[first], self._ends[last]
 
-    @property
+    @cached_property
     def expressions(self) -> list[Expression]:
-        return _scanned(self.text)
-
-
-# The component that finds the times and the one that gives their values read the same text.
-_scanned = lru_cache(1)(scan)
+        return scan(self.text)
 
 
 class DomainTimes:

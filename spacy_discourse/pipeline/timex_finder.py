@@ -37,7 +37,7 @@ class Candidates:
 
     def __init__(self, doc: Doc, domain: DomainTimes, others: Sequence[Span] = ()) -> None:
         """`others` are spans from elsewhere, whose tokens may be ruled out too."""
-        self._doc, self._folded = doc, FoldedText(doc)
+        self._doc, self._folded = doc, FoldedText.of(doc)
         # The domain's own time expressions.
         self.special, self.ruled_out = domain.find(doc, self._folded)
         self.ruled_out.update(token.i for span in self.special for token in span)

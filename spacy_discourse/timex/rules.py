@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
-from ..lang.words import ARTICLES
+from .openings import LETTERS, Opening, openings
 from .reading import Reading
 from .words import PATTERNS
 
@@ -18,14 +18,11 @@ _Decorated = TypeVar("_Decorated", bound=Builder)
 # How far back a rule's context can begin.
 _CONTEXT_CHARS = 24
 # A match does not start inside a word or a number, but an ISO date may follow a field of digits.
-# It is looked up by its first three letters (four of "these") after any article, or as a number.
+# The groups are those of an opening, and any article.
 _START = re.compile(
-    r"(?<![\w$£€#])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?=(?:(?:the|an?) )?(the[a-z]|"
-    r"[a-z]{1,3}|[\d'½]))"
+    r"(?<![\w$£€#])(?=[\w'½])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?!(?:and|as|at|in|of|on|to) )"
+    rf"(?=(the )?(\d[\d ]{{0,15}})?([a-z]{{1,{LETTERS}}}|.?))"
 )
-# Patterns hold these words, and begin with none of them.
-_NEVER_FIRST = ARTICLES | {"and", "as", "at", "by", "in", "is", "it", "of", "on", "or", "so", "to"}
-_NUMBER = "0"
 
 
 class Trust(IntEnum):
@@ -61,14 +58,8 @@ class Rule:
     def regex(self) -> re.Pattern[str]:
         return compiled(rf"(?:{self.pattern})(?!\w)")
 
-    def read(self, text: str, start: int) -> Expression | None:
-        if self.after and not follows(self.after, text, start):
-            return None
-        match = self.regex.match(text, start)
-        if match is None or (reading := self.build(match)) is None:
-            return None
-        is_cued = self.cue and follows(self.cue, text, start)
-        return Expression(start, match.end(), reading, Trust.SURE if is_cued else self.trust)
+    def trust_at(self, text: str, start: int) -> Trust:
+        return Trust.SURE if self.cue and follows(self.cue, text, start) else self.trust
 
 
 class Rules(list[Rule]):
@@ -103,28 +94,30 @@ class Rules(list[Rule]):
 
 
 class Matcher:
-    """Tries at each word only the rules whose patterns spell out how that word begins."""
+    """Tries at each word only the rules whose matches can begin as it does."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._rules: dict[str, list[Rule]] = defaultdict(list)
-        for rule in rules:
-            for key in beginnings(rule.pattern) - _NEVER_FIRST:
-                self._rules[key].append(rule)
+        self._rules = list(rules)
+        self._numbers: dict[Opening, set[int]] = defaultdict(set)
+        for number, rule in enumerate(self._rules):
+            for opening in openings(rule.pattern):
+                self._numbers[opening].add(number)
+        self._for_place = lru_cache(2**14)(self._find_for_place)
 
-    def __call__(self, text: str) -> Iterator[Expression]:
+    def __call__(self, text: str) -> Iterator[tuple[Rule, re.Match[str]]]:
         for place in _START.finditer(text):
-            for rule in self._rules.get(place[1] if place[1].isalpha() else _NUMBER, ()):
-                if found := rule.read(text, place.start()):
-                    yield found
+            article, number, letters = place.groups()
+            start = place.start()
+            for rule, match_at in self._for_place(bool(article), bool(number), letters):
+                match = match_at(text, start)
+                if match and (rule.after is None or follows(rule.after, text, start)):
+                    yield rule, match
 
-
-def beginnings(pattern: str) -> set[str]:
-    """The first three letters of the words in a pattern, and "0" if it holds a number."""
-    # These two only look ahead.
-    pattern = _expanded(re.sub("<UNCOUNTED>|<PHRASE_END>", "", pattern))
-    letters = re.sub(r"\\[a-z]|\(\?P[<=]\w+", " ", pattern)
-    has_number = re.search(r"\\d|\d(?![,}])", pattern)
-    return set(re.findall("(the[a-z]|[a-z]{1,3})[a-z]*", letters)) | {_NUMBER if has_number else ""}
+    def _find_for_place(self, article: bool, number: bool, letters: str) -> list[tuple[Rule, Any]]:
+        keys: list[Opening] = [(number, letters[:size]) for size in range(len(letters) + 1)]
+        keys += [(number, None)] * number + [(False, "the"), (False, "")] * article
+        found = {i for key in keys for i in self._numbers.get(key, ())}
+        return [(self._rules[i], self._rules[i].regex.match) for i in sorted(found)]
 
 
 @cache

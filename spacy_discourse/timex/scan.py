@@ -1,17 +1,18 @@
 """Finds what the grammar can read in a text, and joins neighbouring parts into expressions."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from .ends import with_ends
 from .grammar import RULES
 from .grammar.prefixes import PREFIXES, Prefix, mod_before
 from .joints import Joint, joint_between
 from .reading import Reading
-from .rules import Expression, Matcher, Trust, beginnings, compiled
+from .rules import Expression, Matcher, Rule, Trust, compiled
 
 __all__ = ["LOOSE_JOINT", "Expression", "as_one", "fold", "read", "scan"]
 
@@ -21,18 +22,20 @@ _JOINT = re.compile(r",? (?:of |the )?|-|'s | ?\(")
 _DAYPART_JOINT = re.compile(r",? (?:in|on|at|during) (?:the )?")
 # Inside a span that is known to be one expression, more words may join its parts.
 LOOSE_JOINT = re.compile(r"[^\d]{0,12}")
-_LAST_WORD = re.compile(r"([a-z]{1,3})[a-z]*[ -]\Z")
+_LAST_WORD = re.compile(r"\b([a-z/]+)[ -]\Z")
 _PREFIX_CHARS = 48
 
 
 def fold(text: str) -> str:
     """As the rules expect it."""
+    if text.isalnum():
+        return text.lower()
     return " ".join(text.lower().translate(_FOLDED).split())
 
 
 def scan(text: str, joint: re.Pattern[str] = _JOINT) -> list[Expression]:
     """The expressions of a folded text, in order."""
-    parts = _longest(_matcher()(text), len(text))
+    parts = _longest(text)
     if not parts:
         return []
     found = _joined(text, _prefixed(text, _joined(text, parts, joint)), joint)
@@ -68,13 +71,23 @@ def _matcher() -> Matcher:
     return Matcher(RULES)
 
 
-def _longest(matches: Iterable[Expression], length: int) -> list[Expression]:
-    taken, kept = bytearray(length), []
-    for part in sorted(matches, key=lambda x: (x.start - x.end, -x.trust)):
-        if not any(taken[part.start : part.end]):
-            taken[part.start : part.end] = b"\1" * (part.end - part.start)
-            kept.append(part)
-    return sorted(kept, key=lambda part: part.start)
+def _longest(text: str) -> list[Expression]:
+    """Of matches that overlap, the longest that can be read, and then the surest."""
+    matches = sorted(_matcher()(text), key=_shortness)
+    taken, kept = bytearray(len(text) if matches else 0), []
+    for _, group in groupby(matches, _shortness):
+        free = [(rule, x) for rule, x in group if taken.find(1, *x.span()) < 0]
+        trusted = [(rule.trust_at(text, x.start()), rule, x) for rule, x in free]
+        for trust, rule, match in sorted(trusted, key=itemgetter(0), reverse=True):
+            start, end = match.span()
+            if taken.find(1, start, end) < 0 and (reading := rule.build(match)):
+                taken[start:end] = b"\1" * (end - start)
+                kept.append(Expression(start, end, reading, trust))
+    return sorted(kept, key=itemgetter(0))
+
+
+def _shortness(found: tuple[Rule, re.Match[str]]) -> int:
+    return found[1].start() - found[1].end()
 
 
 def _joined(text: str, parts: list[Expression], joint: re.Pattern[str]) -> list[Expression]:
@@ -105,14 +118,14 @@ def _both(text: str, a: Expression, b: Expression, joint: re.Pattern[str]) -> Ex
     return Expression(a.start, end, reading, trust) if reading else None
 
 
-@cache
-def _prefixes() -> dict[str, list[Prefix]]:
-    """By how their last word may begin."""
-    table = defaultdict(list)
-    for prefix in PREFIXES:
-        for key in beginnings(prefix.pattern):
-            table[key].append(prefix)
-    return table
+@lru_cache(4096)
+def _prefixes_ending(word: str) -> list[tuple[Prefix, re.Pattern[str]]]:
+    """Each pattern spells out its last word."""
+    return [
+        (prefix, compiled(rf"(?<![\w.,])(?:{prefix.pattern})\Z"))
+        for prefix in PREFIXES
+        if word in re.findall(r"[a-z/]+", prefix.pattern) and word != "the"
+    ]
 
 
 def _prefixed(text: str, parts: list[Expression]) -> list[Expression]:
@@ -130,8 +143,7 @@ def _prefixed(text: str, parts: list[Expression]) -> list[Expression]:
 
 def _with_prefix(text: str, part: Expression, earlier: list[Expression]) -> Expression | None:
     word = _LAST_WORD.search(text, max(part.start - 12, 0), part.start)
-    for prefix in _prefixes().get(word[1], ()) if word else ():
-        pattern = compiled(rf"(?<![\w.,])(?:{prefix.pattern})\Z")
+    for prefix, pattern in _prefixes_ending(word[1]) if word else ():
         match = pattern.search(text, max(part.start - _PREFIX_CHARS, 0), part.start)
         if match is None or any(x.start < match.start() < x.end for x in earlier[-4:]):
             continue

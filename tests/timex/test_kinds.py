@@ -178,7 +178,7 @@ def test_modifiers_quantifiers_and_zones_survive_in_timeml(rules, tmp_path):
         "it took more than two hours. We spoke at 2024-03-01 15:00 ET."
     )
     write_timeml(tmp_path / "a.tml", to_record(annotate(rules, text, DCT)))
-    [record] = read_timeml(tmp_path / "a.tml")
+    record = read_timeml(tmp_path / "a.tml")
     assert [(x.value, x.mod, x.quant, x.freq, x.zone) for x in record.timexes] == [
         ("199", "START", None, None, None),
         ("XXXX-WXX-1", None, "EVERY_OTHER", None, None),

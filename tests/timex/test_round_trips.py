@@ -7,6 +7,8 @@ import pytest
 
 from spacy_discourse.timex.grammar import RULES
 from spacy_discourse.timex.grammar.prefixes import PREFIXES
+from spacy_discourse.timex.rules import _START, Matcher, follows
+from spacy_discourse.timex.scan import fold
 from tests.helpers import annotate
 
 DAYS = [
@@ -110,6 +112,18 @@ def shuffled_examples(seed, count):
     joints = [" "] * 6 + ["-", ", ", " to ", " and ", " at ", " of ", " from ", "/", "\n\n", ". "]
     for _ in range(count):
         yield "".join(rng.choice(pieces) + rng.choice(joints) for _ in range(rng.randrange(1, 7)))
+
+
+def test_the_index_of_rules_misses_no_match():
+    matcher = Matcher(RULES)
+    for text in map(fold, shuffled_examples(0, 300)):
+        expected = {
+            (rule.example, start)
+            for start in (place.start() for place in _START.finditer(text))
+            for rule in RULES
+            if rule.regex.match(text, start) and follows(rule.after or "", text, start)
+        }
+        assert {(rule.example, match.start()) for rule, match in matcher(text)} == expected, text
 
 
 @pytest.mark.parametrize("dct", [None, "0001-01-01", "2024-02-29T23:59+05:30", "9999-12-31"])

@@ -54,7 +54,7 @@ def build_clinical_times_v1() -> DomainTimes:
 
 def _readings(spans: Sequence[Span]) -> list[Clinical | None]:
     """For each span, what the clinical grammar reads there, in its context."""
-    folded = FoldedText(spans[0].doc)
+    folded = FoldedText.of(spans[0].doc)
     found = {i: x for x in scan_clinical(folded.text) for i in folded.tokens(x.start, x.end)}
     return [next((found[x.i] for x in span if x.i in found), None) for span in spans]
 

@@ -97,6 +97,9 @@ def _of_expression(span: Span, *, is_pinned: bool) -> list[Time]:
     stored, period = attributes.stored(span, store.TIMEXES), period_of_time(span)
     reading = read(span.text)
     is_settled = is_pinned or given_value(span) or stored.get("anchor") or stored.get("settled")
+    # By itself, the "17" of "October 16 or 17" is an hour.
+    if reading and reading.is_time_of_day and "T" not in (stored.get("value") or "T"):
+        reading = None
     relative = reading if reading and is_relative(reading) and not is_settled else None
     if period is None:
         kind = Kind.LENGTH if relative and relative.duration else Kind.DATE
@@ -135,7 +138,7 @@ def _age_pattern() -> Pattern[str]:
 
 def _ages(doc: Doc) -> list[Time]:
     """An age is a length of time from a birth. Which date that is, the model decides."""
-    folded, ages = FoldedText(doc), []
+    folded, ages = FoldedText.of(doc), []
     for match in _age_pattern().finditer(folded.text):
         if years := number(match["years"]):
             tokens = folded.tokens(*match.span())

@@ -24,7 +24,7 @@ Stretch = tuple[int, int]
 
 def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
     """`spans` are in reading order."""
-    folded = FoldedText(doc)
+    folded = FoldedText.of(doc)
     tenses = {
         token.i: attributes.stored(event, store.EVENTS).get("tense")
         for event in store.spans_of(doc, store.EVENTS)
