@@ -85,10 +85,11 @@ def _occurrences(
 ) -> Iterator[str | None]:
     # A winter goes by its December, and "last Friday" on a Saturday is eight days back.
     for step in (-2, -1, 0, 1) if reading.part == "WI" or cycle == Unit.WEEK else (-1, 0, 1):
-        moment = moved(anchor.start, step, cycle)
         if cycle == Unit.YEAR:
-            yield _in_year(reading, moment.year, country)
-        elif cycle == Unit.MONTH:
+            yield _in_year(reading, anchor.start.year + step, country)
+            continue
+        moment = moved(anchor.start, step, cycle)
+        if cycle == Unit.MONTH:
             yield f"{value_at(moment, cycle)}-{reading.day:02}"
         else:
             yield value_at(

@@ -20,7 +20,7 @@ _CONTEXT_CHARS = 24
 # A match does not start inside a word or a number, but an ISO date may follow a field of digits.
 # The groups are those of an opening, and any article.
 _START = re.compile(
-    r"(?<![\w$£€#])(?=[\w'½])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?!(?:and|as|at|in|of|on|to) )"
+    r"(?<![\w$£€#])(?=[\w'½])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?!(?:and|as|at|be|by|for|i|in|is|it|of|on|to|was|we) )"
     rf"(?=(the )?(\d[\d ]{{0,15}})?([a-z]{{1,{LETTERS}}}|.?))"
 )
 
@@ -115,6 +115,8 @@ class Matcher:
 
     def _find_for_place(self, article: bool, number: bool, letters: str) -> list[tuple[Rule, Any]]:
         keys: list[Opening] = [(number, letters[:size]) for size in range(len(letters) + 1)]
+        if not number and len(letters) > 2:  # The "a" of "an?" begins no longer word.
+            del keys[1]
         keys += [(number, None)] * number + [(False, "the"), (False, "")] * article
         found = {i for key in keys for i in self._numbers.get(key, ())}
         return [(self._rules[i], self._rules[i].regex.match) for i in sorted(found)]

@@ -48,6 +48,7 @@ CODES = {
     "have a nice day": r"\b(?:have an? (?:nice|good|great|lovely) \w+|good (?:morning|afternoon|"
     r"evening|night))\b",
 }
+_ANY = rf"(?<!\w)(?=\S)(?:{'|'.join(CODES.values())})"
 # Each is looked for only this near to what could be a time.
 _BEFORE, _AFTER = 240, 40
 
@@ -62,7 +63,4 @@ def find_codes(text: str, near: list[tuple[int, int]]) -> list[tuple[int, int]]:
         if windows and start <= windows[-1][1]:
             start = windows.pop()[0]
         windows.append((start, end + _BEFORE))
-    if not windows:
-        return []
-    pattern = compiled(rf"(?<!\w)(?:{'|'.join(CODES.values())})")
-    return [match.span() for window in windows for match in pattern.finditer(text, *window)]
+    return [match.span() for window in windows for match in compiled(_ANY).finditer(text, *window)]
