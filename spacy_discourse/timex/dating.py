@@ -140,6 +140,8 @@ class Dater:
                 reading = replace(reading, which=side)
             lean: float = FUTURE if bounds.after else PAST
             return named_date(reading, near, lean=lean, is_within=is_within, country=country)
+        if reading.weekday and not reading.day and (week := story.planned_week(mention)):
+            return named_date(reading, week, is_within=True)
         in_story = reading.which in ("that", "following", "previous") or (
             reading.which is None and story.holds(mention)
         )
@@ -148,6 +150,10 @@ class Dater:
             anchor = story.date
         elif in_story and mention.direction == PAST:
             anchor = None
+        # The tense is that of the date that an offset leads to, not of the one that it starts from.
+        if anchor and not reading.which and reading.steps and isinstance(reading.steps[0], Offset):
+            amount, unit, *_ = reading.steps[0].shift
+            anchor = period_of(value_at(moved(anchor.start, -amount, unit), anchor.unit))
         lean = FUTURE * _ONWARD if in_story else _lean(reading, mention, story)
         value = named_date(reading, anchor, lean=lean, country=country)
         if in_story and not reading.which and _overshoots(period_of(value), anchor, bounds.ahead):
@@ -206,7 +212,4 @@ def _lean(reading: Reading, mention: Mention, story: Story) -> float:
     is_weekday = reading.weekday and not reading.day
     if not mention.direction:
         return -_SLIGHTLY if story.looks_back else _WEAKLY if is_weekday else _SLIGHTLY
-    # The tense is that of the date that the steps lead to, which may lie on the other side.
-    if reading.steps and isinstance(reading.steps[0], Offset):
-        return 0
     return mention.direction * (1 if mention.is_direct or is_weekday else _WEAKLY)

@@ -113,9 +113,11 @@ def _like(found: dict[str, str], other: Reading, *, is_first: bool) -> Reading |
 def _trusted(text: str, found: list[Expression]) -> list[Expression]:
     for i, (a, b) in enumerate(pairwise(found)):
         a = found[i]
-        if a.trust == b.trust == Trust.SURE or not a.reading.levels & b.reading.levels:
+        if a.trust == b.trust == Trust.SURE:
             continue
         joint = joint_between(text, a[:2], b[:2])
+        if joint == Joint.ATTACHED and "day" in a.reading.levels and b.reading.clock:
+            found[i] = a._replace(trust=max(a.trust, b.trust))  # "Sat at 3pm".
         if joint not in (Joint.RANGE, Joint.LIST) or not _are_alike(a.reading, b.reading):
             continue
         # Two doubtful names in a range bear each other out: "Mon-Fri", "11/22-11/26".

@@ -130,7 +130,8 @@ class _Text:
         first = self._first_end(i)
         after = self._period(first)
         if after and first is not None:
-            is_bare = reading.levels == {"day"} and not reading.weekday
+            is_planned = bool(reading.weekday) and mention.direction != PAST
+            is_bare = is_planned or (reading.levels == {"day"} and not reading.weekday)
             has_own_host = within and self._hosts.get(first) != self._hosts.get(i)
             is_list = mentions[first].joint == Joint.LIST
             # The weekday of "from 14 September to Thursday" is near the time of writing.

@@ -20,7 +20,8 @@ _CONTEXT_CHARS = 24
 # A match does not start inside a word or a number, but an ISO date may follow a field of digits.
 # The groups are those of an opening, and any article.
 _START = re.compile(
-    r"(?<![\w$£€#])(?=[\w'½])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?!(?:and|as|at|be|by|for|i|in|is|it|of|on|to|was|we) )"
+    r"(?<![\w$£€#])(?=[\w'½])(?:(?<!\d[.,/])|(?=\d{4}-\d\d-\d\d))(?!(?:and|as|at|be|by|for|i|"
+    r"in|is|it|of|on|to|was|we) )"
     rf"(?=(the )?(\d[\d ]{{0,15}})?([a-z]{{1,{LETTERS}}}|.?))"
 )
 

@@ -95,6 +95,8 @@ def opening(first: Reading, last: Reading) -> Reading:
 
 def closing(first: Reading, last: Reading) -> Reading:
     """The last end of a range, with what only the first says. Its day is left to the calendar."""
+    if first.recurs and last.is_floating and last.levels == first.levels != {"time"}:
+        return replace(last, recurs=True, quant=first.quant)  # "Every Monday and Thursday".
     if not (first.clock and last.clock):
         return last
     last = replace(last, zone=last.zone or first.zone)

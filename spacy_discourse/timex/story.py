@@ -79,6 +79,17 @@ class Story:
         is_close = self.date.unit < Unit.YEAR or self.sentence == mention.sentence
         return self._history > (0 if is_close else 1)
 
+    def planned_week(self, mention: Mention) -> Period | None:
+        """That of the weekday in "next week, if possible Tuesday"."""
+        week, reading = self.date, mention.reading
+        if (
+            not (week and self.writing and reading and reading.is_floating)
+            or mention.direction == PAST
+        ):
+            return None
+        is_ahead = week.unit == Unit.WEEK and week.start > self.writing.start
+        return week if is_ahead and self.sentence == mention.sentence else None
+
     def day_in_view(self, mention: Mention) -> Period | None:
         """The day of a time of day that names none."""
         story, writing = self.date, self.writing

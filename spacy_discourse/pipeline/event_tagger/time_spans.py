@@ -12,10 +12,8 @@ from ..neighbours import words_before
 from ..time_grammar import DomainTimes
 from ..timex_finder import Candidates, without_overlaps
 
-# The least belief of the tagger's that the grammar's find needs, by how far it is trusted.
-_LEAST_BELIEF = {Trust.SURE: -1.0, Trust.LIKELY: 0.002, Trust.DOUBTFUL: 0.2}
-# That of words which no rule reads.
-_UNREAD = 0.8
+# The tagger's least belief in words that could be a time, and in those that no rule reads.
+_DOUBTFUL, _UNREAD = 0.2, 0.8
 
 
 def settle_times(
@@ -27,7 +25,9 @@ def settle_times(
     throws out those in addresses and reference numbers.
     """
     found = Candidates(doc, domain, tagged)
-    read = found.spans(lambda tokens, x: belief[tokens].max() > _LEAST_BELIEF[x.trust])
+    read = found.spans(
+        lambda tokens, x: x.trust > Trust.DOUBTFUL or belief[tokens].max() > _DOUBTFUL
+    )
     owner = {token.i: n for n, span in enumerate(read) for token in span}
     unread = []
     for span in tagged:

@@ -83,7 +83,7 @@ _ON_A_DAY = r"\b(?:<NEAR_DAY>|<FULL_WEEKDAY>|tonight|<DAYPART>),? (?:by|around|a
         "tomorrow 10.30 = 2012-11-20T10:30": r"(?P<hour>[01]?\d|2[0-3])\."
         r"(?P<minute>[0-5][05])<PHRASE_END>"
     },
-    after=r"\b(?:<NEAR_DAY>|<WEEKDAY>|tonight|<DAYPART>),? ",
+    after=r"\b(?:<NEAR_DAY>|<WEEKDAY>|tonight|<DAYPART>|\d\d\.<YEAR>),? ",
 )
 @RULES.add(
     {

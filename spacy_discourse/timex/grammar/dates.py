@@ -71,6 +71,7 @@ _WRITTEN_DATES = {
     rf"(?:of )?{MONTH}(?! \d\d?\b)(?:,? {YEAR})?",
     "June 3 and 4, 1989 = 1989-06-03": rf"{MONTH}\.? (?P<day>\d\d?) (?:and|to|through) "
     rf"(?P<last_day>\d\d?), {YEAR}",
+    "Oct, 22 = 2012-10-22": rf"{MONTH}, (?P<day>[0-3]?\d)(?=[.,!?]?$|[.,!?] |, <YEAR>)",
     "Nov 3 = 2012-11-03": _NO_VERB + _MONTH_DAY,
     "3 Nov = 2012-11-03": _NO_VERB + _DAY_MONTH,
     "December = 2012-12": rf"(?!march|april|june|august)(?=\w{{4}}){MONTH}",
@@ -161,6 +162,13 @@ def _date(match: re.Match[str]) -> Reading:
     {"due 12-31 = 2012-12-31": r"(?P<month>[01]?\d)-(?P<day>[0-3]\d)(?! ?- ?\d)<PHRASE_END>"},
     Trust.LIKELY,
     after=r"\b(?:on|due|until|dated|done by|ready by) ",
+)
+@RULES.add(
+    {
+        "free 10/23 = 2012-10-23": r"(?P<month>0?[1-9]|1[0-2])/(?P<day>1[3-9]|2[1-9]|3[01]|0\d)"
+        r"(?<!/16)<PHRASE_END>"
+    },
+    Trust.LIKELY,
 )
 def _in_digits(match: re.Match[str]) -> Reading:
     return replace(named(match), may_swap=True)

@@ -8,7 +8,7 @@ from ..rules import Rules, Trust, groups
 from ..steps import Offset
 from ..values import Unit
 from ..words import MULTIPLES, UNITS
-from .quantities import ANY, ROUGHLY, mod_of, quantity
+from .quantities import ANY, ROUGHLY, mod_of, point_mod, quantity
 
 RULES = Rules()
 
@@ -22,10 +22,6 @@ _FISCAL = "(?P<fiscal>(?:fiscal|financial|tax) )?(?:calendar |work(?:ing)? ?)?"
 _LONGER = "(?P<unit>(?!day)<PERIOD>)"
 _STEPS = {"last": -1, "previous": -1, "prior": -1, "preceding": -1, "latest": -1, "before": -1}
 _STEPS |= {"nxt": 1, "next": 1, "following": 1, "coming": 1, "upcoming": 1, "after": 1, "past": -1}
-# "More than a year ago" is before a year ago.
-_POINT_MODS = {"MORE_THAN": ("BEFORE", "AFTER"), "LESS_THAN": ("AFTER", "BEFORE")}
-_POINT_MODS |= {"EQUAL_OR_MORE": ("ON_OR_BEFORE", "ON_OR_AFTER")}
-_POINT_MODS |= {"EQUAL_OR_LESS": ("ON_OR_AFTER", "ON_OR_BEFORE")}
 
 
 @RULES.add(
@@ -54,8 +50,7 @@ def _distance(match: re.Match[str]) -> Reading | None:
 
 def counted(shift: Shift, mod: str | None) -> Reading:
     """The date at a distance. `mod` is that of the distance's length."""
-    mod = _POINT_MODS[mod][shift.amount > 0] if mod in _POINT_MODS else mod
-    return Reading(shift=shift, is_counted=True, mod=mod)
+    return Reading(shift=shift, is_counted=True, mod=point_mod(mod, shift))
 
 
 @RULES.add(

@@ -11,7 +11,7 @@ from ..rules import follows, groups
 from ..steps import Around, Nth, NthWeekday, Offset, WeekdayBeside
 from ..values import Unit
 from ..words import UNITS, whole
-from .quantities import ANY, quantity
+from .quantities import ANY, ROUGHLY, mod_of, point_mod, quantity
 
 Change = Callable[[re.Match[str], Reading], Reading | None]
 
@@ -63,7 +63,7 @@ def _position(word: str) -> int:
 
 @_prefix(
     {
-        "two weeks from June 3, 2012 = 2012-06-17": rf"(?P<length>{ANY}) "
+        "two weeks from June 3, 2012 = 2012-06-17": rf"{ROUGHLY}(?P<length>{ANY}) "
         r"(?:from|after|following|(?P<back>before|prior to|ahead of)) ",
         "the day after Christmas = 2012-12-26": r"the (?P<length>day) (?:after|(?P<back>before)) ",
         "a year ago today = 2011-11-19": rf"(?P<length>{ANY}) (?P<back>ago) ",
@@ -79,6 +79,7 @@ def _offset(match: re.Match[str], reading: Reading) -> Reading | None:
         or (follows(_RATE, text, start) and not follows(_SET, text, start))
     ):
         return None
+    reading = replace(reading, mod=point_mod(mod_of(groups(match).get("roughly")), shift))
     if shift.unit < Unit.DAY:
         return reading.stepped(Offset(Unit.MINUTE, shift)) if reading.clock else None
     if not _is_a_day(reading) or (match["back"] == "ago" and not reading.shift):

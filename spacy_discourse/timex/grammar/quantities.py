@@ -11,7 +11,7 @@ from ..words import CLIPPED_UNITS, MULTIPLES, UNITS, number
 
 _KIND = (
     "(?:more|extra|additional|further|full|whole|straight|consecutive|"
-    "business|working|work|trading|calendar)"
+    "business|working|work|trading|calendar|fiscal)"
 )
 _AND_A_PART = r"(?: and a (?:half|quarter)\b)?"
 # "Two-three" is a range, and "twenty-three" is not.
@@ -36,6 +36,9 @@ _MODS = {
     "EQUAL_OR_LESS": "up to|at most|no more than",
     "EQUAL_OR_MORE": "at least|no less than",
 }
+_POINT_MODS = {"MORE_THAN": ("BEFORE", "AFTER"), "LESS_THAN": ("AFTER", "BEFORE")}
+_POINT_MODS |= {"EQUAL_OR_MORE": ("ON_OR_BEFORE", "ON_OR_AFTER")}
+_POINT_MODS |= {"EQUAL_OR_LESS": ("ON_OR_AFTER", "ON_OR_BEFORE")}
 ROUGHLY = rf"(?:(?P<roughly>{'|'.join(_MODS.values())}) )?"
 
 _READ_TERM = (
@@ -126,6 +129,11 @@ def mod_of(roughly: str | None) -> str | None:
     if roughly is None:
         return None
     return next(mod for mod, words in _MODS.items() if compiled(words).match(f"{roughly} 0"))
+
+
+def point_mod(mod: str | None, shift: Shift) -> str | None:
+    """For the date at a distance: "more than a year ago" is before a year ago."""
+    return _POINT_MODS[mod][shift.amount > 0] if mod in _POINT_MODS else mod
 
 
 def _split(term: Term) -> tuple[Term, ...]:

@@ -82,6 +82,8 @@ def _frequency(match: re.Match[str]) -> Reading:
         r"(?P<every>every|each) month",
         "the first Monday of each month = XXXX-WXX-1": r"(?:the |every )?(?:<ORDINAL>|last) "
         rf"{WEEKDAY} (?:of|in) (?P<every>every|each) month",
+        "every last Friday of the month = XXXX-WXX-5": r"(?P<every>every|each) (?:<ORDINAL>|last) "
+        rf"{WEEKDAY}(?: of the month)?",
         "Monday every week = XXXX-WXX-1": rf"{WEEKDAY}s? (?:of )?{_EVERY} week",
     }
 )

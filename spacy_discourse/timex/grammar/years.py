@@ -109,7 +109,8 @@ def _month_or_years(match: re.Match[str]) -> Reading | None:
     {
         "the early 1990s = 199": rf"(?:the )?{_STAGE}(?P<full>[12]\d\d)0'?s",
         "the eighties = 198": rf"the {_STAGE}(?:'?(?P<short>\d)0'?s|(?P<name><DECADE>))",
-        "the nineteen sixties = 196": r"(?:the )?(?P<century>eighteen|nineteen)[ -](?P<name><DECADE>)",
+        "the nineteen sixties = 196": r"(?:the )?(?P<century>eighteen|nineteen)[ -]"
+        r"(?P<name><DECADE>)",
     }
 )
 @RULES.add({"the 1960s and 70s = 197": r"'?(?P<short>\d)0s"}, after=r"0s(?: \w+ |-)")
