@@ -86,11 +86,10 @@ def value_f1(nlp: spacy.Language, records: Sequence[Record]) -> str:
 
 
 def milliseconds(find: Finder, texts: Sequence[Dated]) -> float:
-    """For each text, after other texts have warmed it up."""
-    list(find(texts[: len(texts) // 2]))
-    timed, start = texts[len(texts) // 2 :], time.perf_counter()
-    list(find(timed))
-    return 1000 * (time.perf_counter() - start) / len(timed)
+    """For each text. A first pass has compiled the patterns of both libraries."""
+    start = time.perf_counter()
+    list(find(texts))
+    return 1000 * (time.perf_counter() - start) / len(texts)
 
 
 def _percent(share: float) -> str:
@@ -114,17 +113,17 @@ def main(corpus: Path, split: str) -> None:
     )
     wars = list(read_jsonl(corpus / "dating" / split / "wikiwars.jsonl"))
     short, prose = (
-        [(x.text, x.dct) for x in messages],
-        sentences(((x.text, x.dct) for x in news), 300),
+        [(x.text, x.dct) for x in messages[::3]],
+        sentences(((x.text, x.dct) for x in news), 150),
     )
 
-    speeds = [
-        [name, *(f"{milliseconds(find, texts):.2f}" for texts in (short, prose))]
-        for name, find in finders.items()
-    ]
     accuracy = [
         [name, *on_messages(find, messages)]
         + [value_f1(pipelines[name], x) if name in pipelines else "" for x in (news, wars)]
+        for name, find in finders.items()
+    ]
+    speeds = [
+        [name, *(f"{milliseconds(find, texts):.2f}" for texts in (short, prose))]
         for name, find in finders.items()
     ]
     header = ["Messages: placed", "Value", "No time found", "Newswire F1", "WikiWars F1"]

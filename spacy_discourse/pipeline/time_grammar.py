@@ -41,7 +41,8 @@ class FoldedText:
             if not folded[key]:
                 gap, breaks = " ", strings[key].count("\n")
                 continue
-            parts.append(("\n" if breaks > (sent_start != 1) else gap) + folded[key])
+            gap = "\n" if breaks > (sent_start != 1) else gap
+            parts.append((gap if parts else "") + folded[key])
             length += len(parts[-1])
             self._words.append(i)
             self._starts.append(length - len(folded[key]))

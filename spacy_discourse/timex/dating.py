@@ -162,8 +162,8 @@ class Dater:
 
     def _shifted(self, shift: Shift, mention: Mention, precision: Unit) -> str | None:
         story, unit = self._story, shift.unit
-        is_told = not shift.amount and unit > Unit.DAY and mention.direction == PAST
-        anchor = story.date if shift.in_story or (is_told and story.is_long_ago) else story.writing
+        is_told = not shift.amount and unit > Unit.DAY and story.tells_of_long_ago(mention)
+        anchor = story.date if shift.in_story or is_told else story.writing
         # Outside a story, "a year earlier" compares this year's figure with last year's.
         is_comparison = shift.in_story and shift[:2] == (-1, Unit.YEAR)
         if is_comparison and anchor and anchor.unit == Unit.QUARTER:
@@ -210,6 +210,8 @@ def _overshoots(found: Period | None, story: Period | None, ahead: Period | None
 
 def _lean(reading: Reading, mention: Mention, story: Story) -> float:
     is_weekday = reading.weekday and not reading.day
+    if reading.which == "this" and not reading.weekday:
+        return mention.direction * _SLIGHTLY
     if not mention.direction:
         return -_SLIGHTLY if story.looks_back else _WEAKLY if is_weekday else _SLIGHTLY
     return mention.direction * (1 if mention.is_direct or is_weekday else _WEAKLY)

@@ -16,4 +16,8 @@ def is_stand_in(year: int) -> bool:
 
 def before_christ(value: str) -> str:
     """The value that one in a stand-in year means."""
-    return f"BC{stand_in(int(value[:4])):04}{value[4:]}"
+    year = value.partition("-")[0]
+    if not year.isdigit():  # A duration.
+        return value
+    # A decade has three digits, and a century two.
+    return "BC" + f"{stand_in(int(year.ljust(4, '5'))):04}"[: len(year)] + value[len(year) :]

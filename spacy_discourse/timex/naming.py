@@ -36,7 +36,7 @@ def named_date(
     if reading.century is not None:
         return f"{reading.century:02}" if reading.century >= 0 else f"BC{-reading.century - 1:02}"
     if reading.decade is not None:
-        return f"{reading.decade:03}"
+        return f"{reading.decade:03}" if reading.decade >= 0 else f"BC{-reading.decade:03}"
     if reading.year is not None:
         return _in_year(reading, reading.year, country) if reading.year > 0 else None
     fallback = unanchored(reading, country)

@@ -47,7 +47,7 @@ def _shown_order(mentions: Sequence[Mention]) -> bool | None:
 def _may_be_ancient(reading: Reading) -> bool:
     if reading.year is not None:
         return reading.year < 1000
-    return reading.shift is None or (reading.shift.in_story and abs(reading.shift.amount) < 1000)
+    return reading.shift is None or reading.shift.unit < Unit.YEAR or reading.shift.amount < 1000
 
 
 def _days_before_times(mentions: Sequence[Mention], host: dict[int, int]) -> Iterator[int]:
@@ -209,9 +209,7 @@ class _Text:
             period = Period(period.start, last.period.end, min(period.unit, Unit.DAY))
             result = result._replace(range=f"{result.value}/{last.value}")
         if eras.is_stand_in(period.start.year) and _may_be_ancient(mention.reading or reading):
-            value = result.value or ""
-            is_year = value[:4].isdigit()
-            return Resolved(eras.before_christ(value) if is_year else value, reading=reading)
+            return Resolved(eras.before_christ(result.value or ""), reading=reading)
         if reading.is_fiscal:
             return result._replace(period=None)
         # Few mean the small hours by "at 3:30", but some do.

@@ -107,7 +107,7 @@ def _both(text: str, a: Expression, b: Expression, joint: re.Pattern[str]) -> Ex
         return None
     if gap == "-" and a.reading.levels & b.reading.levels:  # "Today-Friday" is a range.
         return None
-    if gap.endswith("(") and b.reading.clock:
+    if gap.endswith("(") and (b.reading.clock or not a.reading.weekday):
         return None
     if any(x.reading.is_counted for x in (a, b)) and not (a.trust and b.trust):
         return None

@@ -37,10 +37,9 @@ class Story:
     def is_recent(self) -> bool:
         return self._history <= 0 and not self._narrative
 
-    @property
-    def is_long_ago(self) -> bool:
-        """Whether "the year" and "this summer" are those of the story."""
-        return bool(self._narrative and self.date) or self._history > 1
+    def tells_of_long_ago(self, mention: Mention) -> bool:
+        """Whether "the end of the year" is that of the story's year."""
+        return self._is_history or (mention.direction == PAST and self._history > 1)
 
     def turn_to(self, mention: Mention) -> None:
         if mention.direction == PAST and self._before_plans:

@@ -1,6 +1,6 @@
 """Settles a Doc's time expressions between the tagger's probabilities and the grammar."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -8,12 +8,13 @@ from spacy.tokens import Doc, Span
 from ...annotations.types import TIMEX_TYPES
 from ...timex.rules import Trust
 from ...timex.scan import fold, scan
-from ..neighbours import words_before
+from ...timex.words import UNITS
+from ..neighbours import words_after, words_before
 from ..time_grammar import DomainTimes
 from ..timex_finder import Candidates, without_overlaps
 
 # The tagger's least belief in words that could be a time, and in those that no rule reads.
-_DOUBTFUL, _UNREAD = 0.2, 0.8
+_DOUBTFUL, _UNREAD = 0.5, 0.8
 
 
 def settle_times(
@@ -36,7 +37,8 @@ def settle_times(
             continue
         if len(owners) == 1:
             read[min(owners)] = _widened(read[min(owners)], span)
-        elif not owners and _is_plausible(span, belief):
+        # "A mere" before "two years later" is no time of its own.
+        elif not owners and _is_plausible(span, belief) and not _adjoins(span, owner):
             unread.append(span)
     return without_overlaps(read + unread + found.special)
 
@@ -59,6 +61,12 @@ def _widened(span: Span, tagged: Span) -> Span:
     return Span(span.doc, start, end, span.label)
 
 
+def _adjoins(span: Span, tokens: Container[int]) -> bool:
+    return any(x.i in tokens for x in (*words_before(span, 1), *words_after(span, 2)))
+
+
 def _is_plausible(span: Span, belief: numpy.ndarray) -> bool:
-    has_content = any(x.is_alpha and not x.is_stop and x.pos_ != "VERB" for x in span)
+    """The "day" of "a great day" names no time."""
+    words = [x for x in span if x.is_alpha and not x.is_stop and x.pos_ != "VERB"]
+    has_content = any(x.lower_ not in UNITS for x in words)
     return has_content and belief[span.start : span.end].max() > _UNREAD

@@ -63,7 +63,10 @@ class Directions:
         return direction == FUTURE or (direction == UNKNOWN and not is_record)
 
     def dates_a_verb(self, span: Span) -> bool:
-        return not self._is_parsed or _dates_a_verb(span)
+        """Without a tagger, the verb is only a guess."""
+        if self._is_parsed:
+            return _dates_a_verb(span)
+        return self._has_tenses or _word_before(span) == "since"
 
 
 def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:

@@ -177,7 +177,7 @@ def _in_digits(match: re.Match[str]) -> Reading:
 @RULES.add(
     {
         "15 March 44 BC = BC0044-03-15": rf"(?:(?:{DAY} )?{MONTH},? (?:of )?)?"
-        r"(?P<before_christ>\d{1,4}) ?(?:bce?|b\.c\.(?:e\.)?)",
+        r"(?P<before_christ>\d{1,4}) ?(?:bce?|b\.c(?:\.e)?\.?)",
         "August 2, 216 BC = BC0216-08-02": rf"{MONTH} {DAY}, (?P<before_christ>\d{{1,4}}) ?bce?",
     }
 )

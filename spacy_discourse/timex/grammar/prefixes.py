@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...lang.calendar import ORDINALS, WEEKDAYS
 from ..reading import Reading, Shift
-from ..rules import follows, groups
+from ..rules import compiled, follows, groups
 from ..steps import Around, Nth, NthWeekday, Offset, WeekdayBeside
 from ..values import Unit
 from ..words import UNITS, whole
@@ -29,10 +29,10 @@ PREFIXES: list[Prefix] = []
 
 _NTH = r"(?:the )?(?P<nth><ORDINAL>|last|final|penultimate|(?:second|next)[ -](?:to[ -])?last)"
 # What makes a length or a rate of "a week from Monday": "for a week", "$5 a week".
-_RATE = r"(?:\b(?:for|once|twice|times|days|hours|pounds|dollars|within)|\d) "
+_RATE = r"(?:\b(?:for|once|twice|times|days|hours|pounds|dollars|within|last(?:s|ed|ing))|\d) "
 _SET = r"\b(?:set|schedul|reschedul|plan|slat|due|book|arrang|is|it's)\w* (?:\w+ ){0,2}for "
 _STAGES = {"early": "START", "earlier": "START", "start": "START", "beginning": "START"}
-_STAGES |= {"mid": "MID", "middle": "MID"}
+_STAGES |= {"first": "START", "mid": "MID", "middle": "MID"}
 _BOUNDS = {"no later than": "ON_OR_BEFORE", "no earlier than": "ON_OR_AFTER"}
 
 
@@ -78,6 +78,9 @@ def _offset(match: re.Match[str], reading: Reading) -> Reading | None:
         or reading.until
         or (follows(_RATE, text, start) and not follows(_SET, text, start))
     ):
+        return None
+    # "64 days from 21 November to 31 January" is how long it took.
+    if compiled(r"[^.;]{1,24}? (?:to|until|through) (?:\d|<MONTH>)").match(text, match.end()):
         return None
     reading = replace(reading, mod=point_mod(mod_of(groups(match).get("roughly")), shift))
     if shift.unit < Unit.DAY:
@@ -161,6 +164,8 @@ def _apposition(match: re.Match[str], reading: Reading) -> Reading | None:
     {
         "the end of next month = 2012-12": r"(?:the )?(?P<stage>end|start|beginning|middle|close|"
         r"rest|remainder) of ",
+        "the early part of May = 2013-05": r"the (?P<stage>early|first|later|latter|last) "
+        r"(?:part|days|weeks|months|years) of ",
         "late last week = 2012-W46": r"(?:the )?(?P<stage>early|earlier|late|later|mid)"
         r"(?:[ -]| in )",
     },

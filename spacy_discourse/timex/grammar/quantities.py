@@ -10,7 +10,7 @@ from ..values import Unit
 from ..words import CLIPPED_UNITS, MULTIPLES, UNITS, number
 
 _KIND = (
-    "(?:more|extra|additional|further|full|whole|straight|consecutive|"
+    "(?:more|extra|additional|further|full|whole|single|mere|straight|consecutive|"
     "business|working|work|trading|calendar|fiscal)"
 )
 _AND_A_PART = r"(?: and a (?:half|quarter)\b)?"

@@ -25,7 +25,7 @@ RULES.fixed(
 RULES.add({"2016 - present = PRESENT_REF": "(?:the )?present|date"}, after=rf"\d(?:{TO})")(
     lambda _: _PRESENT
 )
-RULES.fixed({"recently = PAST_REF": "recently|long ago|(?<=in )the past(?=[.,;]|$)"}, _PAST)
+RULES.fixed({"recently = PAST_REF": "recently(?! as)|long ago|(?<=in )the past(?=[.,;]|$)"}, _PAST)
 RULES.fixed(
     {
         "formerly = PAST_REF": "recent|the past(?! <COUNT>)|previously|formerly|once(?! upon)|"

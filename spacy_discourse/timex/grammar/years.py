@@ -130,6 +130,11 @@ def _decade(match: re.Match[str]) -> Reading:
     return Reading(decade=decade, mod=mod)
 
 
+@RULES.add({"the 470s BC = BC047": r"(?:the )?(\d{1,3})0s (?:bce?|b\.c\.?)"})
+def _decade_before_christ(match: re.Match[str]) -> Reading:
+    return Reading(decade=-int(match[1]))
+
+
 RULES.fixed({"the noughties = 200": "the (?:two thousands|noughties)"}, Reading(decade=200))
 
 
