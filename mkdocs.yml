@@ -73,6 +73,7 @@ nav:
       - event_tagger: components/event-tagger.md
       - event_context: components/event-context.md
       - lexical_aspect: components/lexical-aspect.md
+      - timex_finder: components/timex-finder.md
       - timex_normalizer: components/timex-normalizer.md
       - event_dater: components/event-dater.md
       - kg_attributer: components/kg-attributer.md

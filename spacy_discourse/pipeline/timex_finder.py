@@ -1,12 +1,14 @@
 """Finds time expressions by the grammar alone. The event tagger weighs the same candidates."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations import attributes, store
+from ..annotations.dct import get_dct
 from ..lang.words import BEFORE_A_MONTH, BEFORE_A_NAME, SPEAKING
 from ..timex.grammar.codes import find_codes
 from ..timex.rules import Expression, Trust
@@ -63,7 +65,8 @@ class Candidates:
             found.reading.reach,
         )
         if reach and self._directions.is_deadline(span, reach.unit):
-            span.label_ = "TIME" if reach.unit < Unit.DAY else "DATE"
+            is_timed = reach.unit < Unit.DAY and isinstance(get_dct(self._doc), datetime)
+            span.label_ = "TIME" if is_timed else "DATE"
         return span
 
     @cached_property

@@ -119,7 +119,7 @@ def test_the_last_days_of_a_month_have_their_place(either):
         ("I will call at 4.", "2024-03-20T10:00", "2024-03-20T16:00"),
         ("It failed two hours ago.", "2024-03-20T00:00", "2024-03-19T22:00"),
         ("We will leave in half an hour.", "2024-03-20T15:00", "2024-03-20T15:30"),
-        ("We will leave in half an hour.", "2024-03-20", "PT30M"),
+        ("We will leave in half an hour.", "2024-03-20", None),
     ],
 )
 def test_clock_times_count_from_the_hour_of_writing(either, text, dct, expected):

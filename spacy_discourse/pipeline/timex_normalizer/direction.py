@@ -55,12 +55,11 @@ class Directions:
             return False
         if text.startswith(("the ", "past ", "last ", "next "), start) or _LENGTH.match(text, end):
             return False
-        # With nothing to count from, its length is all that can be said.
-        if not isinstance(get_dct(span.doc), datetime if unit < Unit.DAY else date):
-            return False
-        direction = self.of(span)
+        dct, direction = get_dct(span.doc), self.of(span)
         is_record = _RECORD.search(text, max(start - 80, 0), start)
-        return direction == FUTURE or (direction == UNKNOWN and not is_record)
+        # With no tense, it is a date only if there is something to count from.
+        has_start = isinstance(dct, datetime if unit < Unit.DAY else date)
+        return direction == FUTURE or (direction == UNKNOWN and has_start and not is_record)
 
     def dates_a_verb(self, span: Span) -> bool:
         """Without a tagger, the verb is only a guess."""
