@@ -1,6 +1,8 @@
 """Accuracy and speed of the two ways to read times, beside dateparser's `search_dates`.
 
-Usage: python benchmarks/dates.py CORPUS [dev|test]
+Usage: python benchmarks/dates.py CORPUS [test|dev|errors]
+
+`errors` lists what `en_discourse` gets wrong in the dev texts of newswire and WikiWars.
 """
 
 import re
@@ -19,7 +21,7 @@ from dateparser.search import search_dates
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.annotations.record import Record
 from spacy_discourse.formats import read_jsonl
-from spacy_discourse.scoring.timexes import score_timexes
+from spacy_discourse.scoring.timexes import score_timexes, value_errors
 from spacy_discourse.timex.values import period_of
 
 _LABELS = Path(__file__).parents[1] / "assets" / "model-labels" / "times"
@@ -85,6 +87,15 @@ def value_f1(nlp: spacy.Language, records: Sequence[Record]) -> str:
     return _percent(scores["values_f"] or 0)
 
 
+def print_errors(nlp: spacy.Language, records: Sequence[Record]) -> None:
+    docs = nlp.pipe(make_docs(nlp, [(x.text, x.dct) for x in records]))
+    for record, doc in zip(records, docs, strict=True):
+        for pair in value_errors(record.timexes or [], to_record(doc).timexes or []):
+            span = next(x for x in pair if x)
+            words = " ".join(record.text[max(span.start - 30, 0) : span.end + 20].split())
+            print(record.id, *(x.value if x else "-" for x in pair), words, sep="\t")
+
+
 def milliseconds(find: Finder, texts: Sequence[Dated]) -> float:
     """For each text. A first pass has compiled the patterns of both libraries."""
     start = time.perf_counter()
@@ -102,6 +113,10 @@ def main(corpus: Path, split: str) -> None:
     rules.add_pipe("discourse_timex_normalizer")
     whole = spacy.load("en_discourse")
     whole.select_pipes(disable=whole.pipe_names[whole.pipe_names.index("event_dater") + 1 :])
+    if split == "errors":
+        for file in ("dev/newswire.jsonl", "dating/dev/wikiwars.jsonl"):
+            print_errors(whole, list(read_jsonl(corpus / file)))
+        return
     pipelines = {_RULES: rules, "`en_discourse`, up to the dater": whole}
     finders: dict[str, Finder] = {name: partial(by_pipeline, x) for name, x in pipelines.items()}
     finders['`search_dates(languages=["en"])`'] = partial(by_dateparser, ["en"])

@@ -22,6 +22,16 @@ def score_timexes(pairs: Sequence[Compared]) -> Scores:
     return extents.scores("relaxed") | scores
 
 
+def value_errors(
+    gold: Sequence[TimexRecord], predicted: Sequence[TimexRecord]
+) -> Iterator[tuple[TimexRecord | None, TimexRecord | None]]:
+    """Each label and prediction that value F1 counts as wrong. None where there is no partner."""
+    matched = list(_matched(gold, predicted))
+    yield from ((a, b) for a, b in matched if a.value != b.value or b.value is None)
+    yield from ((x, None) for x in gold if not any(x is a for a, _ in matched))
+    yield from ((None, x) for x in predicted if not any(x is b for _, b in matched))
+
+
 def score_dates(pairs: Sequence[Compared]) -> Scores:
     """The share of a partial list of dates that is found, and that is found with its value."""
     found, right = [], []

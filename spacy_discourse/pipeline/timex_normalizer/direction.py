@@ -13,7 +13,7 @@ from ...timex.resolve import FUTURE, PAST, UNKNOWN
 from ...timex.rules import follows
 from ...timex.tense import is_scheduled, tense_at
 from ...timex.values import Unit
-from ..neighbours import words_after, words_before
+from ..neighbours import word_after, words_after, words_before
 from ..syntax import connective, path_to_root
 from ..time_grammar import FoldedText
 
@@ -69,6 +69,10 @@ class Directions:
 
 
 def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:
+    # "Will appeal against Monday's ruling": the verb is not what happened on Monday.
+    is_owner = word_after(span) in ("'s", "’s") and not span.root.head.dep_.startswith("nsubj")
+    if is_owner and _by_nearest(span, tenses) != PAST:
+        return UNKNOWN
     preposition = before if before in english.TOWARDS else connective(span.root)
     has_infinitive = False
     for token in path_to_root(span.root):

@@ -23,7 +23,7 @@ _COUNTS_NOTHING = r"(?! (?!was|has|as|its|does)[a-z]+[^\Wsiu]s\b)<UNCOUNTED>"
 @RULES.add(
     {
         "the winter of 1776-77 = 1776-WI": r"(?:the )?(?P<part><SEASON>)(?: of|,)? '?"
-        r"(?P<year><YEAR>|(?<=')\d\d)"
+        r"(?P<year><YEAR>|<SPOKEN_YEAR>|(?<=')\d\d)"
         r"(?:[-/]\d\d(?:\d\d)?)?",
         "the spring of 480 BC = BC0480-SP": r"(?:the )?(?P<part><SEASON>)(?: of)? "
         r"(?:(?P<before_christ>\d{1,4}) ?bce?|(?P<year>\d{3})<PHRASE_END>)",
