@@ -28,7 +28,8 @@ CODES = {
     "INV-2021-03-04": r"\b(?!(?:mid|pre|post|early|late|fy|<MONTH>|<WEEKDAY>|<NEAR_DAY>|utc|gmt|"
     r"[ap]m|noon|now)-)[a-z]{1,6}[-_]\d[\w/-]*",
     "+44 20 7946 1958": r"(?<![\w:])(?:\+\d{1,3}[ .-]|\(\d{2,5}\) ?)\d{1,4}(?:[ .-]\d{2,4}){1,3}\b"
-    r"(?![:/])|(?<![\d.-])\b\d{3}[ .-]\d{3,4}[ .-]\d{4}\b|(?<![\d.-])\b\d{3}-\d{4}\b(?! ?(?:ad|ce))",
+    r"(?![:/])|(?<![\d.-])\b\d{3}[ .-]\d{3,4}[ .-]\d{4}\b|(?<![\d.-])\b\d{3}-\d{4}\b(?! ?"
+    r"(?:ad|ce))",
     "2019 Mill Road": r"\b(?<![:.])\d{1,5} (?!<MONTH>|[ap]\.?m|in|on|at|the|to)(?:[a-z]+ ){1,2}"
     r"(?:street|road|avenue|lane|drive|boulevard|blvd|ave|rd)\b",
     # Amounts, of which only the last shows what they count.
