@@ -1,0 +1,64 @@
+"""spaCy's tokenizer, kept to linear time on long runs of characters that hold no space.
+
+spaCy peels punctuation off a run one mark at a time, and searches all the rest for each mark.
+Its pattern for URLs takes quadratic time too.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Self
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+
+_MARK = r"(?:[^\w\s]|_)"
+# Wider than a page, so the rules and dot leaders of ordinary text are split as spaCy splits them.
+_ROW_LENGTH = 200
+_ROW = re.compile(rf"{_MARK}{{{_ROW_LENGTH},}}+")
+# Longer than a URL. A row of marks at either end comes off first, and frees the word beside it.
+_BLOB = re.compile(rf"(?=\S{{2000}})(?!{_ROW.pattern})\S++(?<!{_MARK}{{{_ROW_LENGTH}}})")
+
+
+class LongRunTokenizer(Tokenizer):
+    def find_prefix(self, string: str) -> int:
+        return _opening_row(string) or super().find_prefix(string)
+
+    def find_suffix(self, string: str) -> int:
+        return _opening_row(string[::-1]) or super().find_suffix(string)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """What the stock tokenizer saved has no `token_match`, and loading it clears ours."""
+        super().from_bytes(bytes_data, exclude=exclude)
+        if self.token_match is None:
+            self.token_match = _BLOB.match
+        return self
+
+
+def _opening_row(string: str) -> int:
+    return row.end() if (row := _ROW.match(string)) else 0
+
+
+def build_tokenizer_v1() -> Callable[[Language], Tokenizer]:
+    """spaCy's tokenizer, except for two kinds of run that it takes quadratic time to split.
+
+    A row of 200 or more marks, such as `=` signs, is one token. So is any other run of 2,000
+    characters with no space, such as base64.
+
+    Returns:
+        A function that makes a pipeline's tokenizer, for `[nlp.tokenizer]`.
+    """
+
+    def make_tokenizer(nlp: Language) -> Tokenizer:
+        defaults = nlp.Defaults
+        return LongRunTokenizer(
+            nlp.vocab,
+            rules=defaults.tokenizer_exceptions,
+            prefix_search=compile_prefix_regex(defaults.prefixes or ()).search,
+            suffix_search=compile_suffix_regex(defaults.suffixes or ()).search,
+            infix_finditer=compile_infix_regex(defaults.infixes or ()).finditer,
+            token_match=_BLOB.match,
+            url_match=defaults.url_match,
+        )
+
+    return make_tokenizer
