@@ -2,22 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, pairwise
 
 import numpy
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
-from .points import (
-    DateConstraint,
-    Edge,
-    Graph,
-    Pair,
-    Point,
-    calendar_facts,
-    point_graph,
-    shortest_paths,
-)
+from .cycles import NO_LINK, Cycles, Edges
+from .points import DateConstraint, Pair
 from .schemes import Constraint, Scheme
 
 # Contradictory whichever of its listed labels each pair takes.
@@ -25,125 +14,121 @@ Conflict = frozenset[tuple[Pair, frozenset[str]]]
 
 _BLOCK = 250
 _MAX_SEARCHES = 300
+_CYCLES_A_LINK = 2
+# Weaker links count as this, so that no way around one is very long.
+_LEAST_STRENGTH = 0.02
+# A step of a cycle is one number, for its link and for which of these it needs of the link.
+# The facts' steps are all 0.
+_CONSTRAINTS = [Constraint(a, b, x) for a in range(4) for b in range(4) for x in (False, True)]
 
 
 def find_conflicts(
-    links: Mapping[Pair, str], scheme: Scheme, dates: Sequence[DateConstraint] = ()
+    links: Mapping[Pair, str],
+    scheme: Scheme,
+    dates: Sequence[DateConstraint] = (),
+    strengths: Sequence[float] | None = None,
 ) -> list[Conflict]:
-    """Short cycles that the links cannot all hold on. There are none iff a timeline exists."""
+    """Short cycles that the links cannot all hold on. There are none iff a timeline exists.
+
+    Given the links' `strengths`, it finds only a few cycles for each link that is the weakest of
+    any: those whose other links are strongest. The rest nearly always go with them.
+    """
     if not links and not dates:
         return []
-    suspects, component_of = _strong_components(links, scheme, dates)
-    # Dates and the time of writing tie a whole text into one component, and a search of it takes
-    # quadratic time. Nearly every cycle is local, so try short stretches of it before long ones.
-    pairs, size = list(suspects), _BLOCK
-    while size < len(pairs):
-        found: list[Conflict] = []
-        for start in range(0, len(pairs) - size // 4, size * 3 // 4):
-            block = {pair: suspects[pair] for pair in pairs[start : start + size]}
-            own = _dates_of(block, dates)
-            found += _cycles(*_strong_components(block, scheme, own), scheme, own)
-        if found:
-            return list(dict.fromkeys(found))
-        size *= 4
-    return list(dict.fromkeys(_cycles(suspects, component_of, scheme, dates)))
+    return list(dict.fromkeys(_Search(links, scheme, dates, strengths).conflicts()))
 
 
-def _dates_of(links: Mapping[Pair, str], dates: Sequence[DateConstraint]) -> list[DateConstraint]:
-    nodes = set(chain.from_iterable(links))
-    return [dated for dated in dates if dated.node in nodes]
+class _Search:
+    def __init__(
+        self,
+        links: Mapping[Pair, str],
+        scheme: Scheme,
+        dates: Sequence[DateConstraint],
+        strengths: Sequence[float] | None,
+    ) -> None:
+        self._pairs, self._labels, self._scheme = list(links), list(links.values()), scheme
+        self._edges, self._is_weighted = Edges(links, scheme, dates), strengths is not None
+        self._lengths = 1 / numpy.clip(strengths or [1] * len(links), _LEAST_STRENGTH, None)
+
+    def conflicts(self) -> list[Conflict]:
+        whole = Cycles(self._edges.whole(), self._lengths)
+        if not whole.edges["strict"].any() and not len(self._wrongly_equal(whole)):
+            return []
+        # Dates and the time of writing tie a whole text into one component, and a search of it
+        # takes quadratic time. Nearly every cycle is local, so try short stretches before long.
+        suspects, size = whole.links, _BLOCK
+        while size < len(suspects):
+            found: list[Conflict] = []
+            for start in range(0, len(suspects) - size // 4, size * 3 // 4):
+                block = self._edges.around(suspects[start : start + size])
+                found += self._among(Cycles(block, self._lengths))
+            if found:
+                return found
+            size *= 4
+        return list(self._among(whole))
+
+    def _among(self, cycles: Cycles) -> Iterator[Conflict]:
+        return self._strict(cycles) if cycles.edges["strict"].any() else self._forced_equal(cycles)
+
+    def _strict(self, cycles: Cycles) -> Iterator[Conflict]:
+        """Each link is widened to every label that would close the same cycle."""
+        edges = cycles.edges
+        (closing,) = numpy.nonzero(edges["strict"])
+        # One search from a point closes the cycles of all the strict edges into it.
+        closing = closing[numpy.isin(edges["head"][closing], _some(edges["head"][closing]))]
+        ways = cycles.ways(edges["head"][closing], edges["tail"][closing])
+        steps = (edges["link"] + 1) * len(_CONSTRAINTS) + edges["earlier"] * 8 + edges["later"] * 2
+        # Only a cycle's first step must be strict.
+        rows = numpy.column_stack([steps[closing] + 1, numpy.append(steps, 0)[ways]])
+        rows = numpy.sort(numpy.where(rows < len(_CONSTRAINTS), 0, rows), axis=1)
+        if self._is_weighted:
+            rows = rows[self._strongest(rows // len(_CONSTRAINTS))]
+        items = {step: self._item(step) for step in numpy.unique(rows).tolist() if step}
+        for row in dict.fromkeys(map(tuple, rows[:, rows.any(axis=0)].tolist())):
+            labels: dict[Pair, frozenset[str]] = {}
+            for pair, own in map(items.__getitem__, filter(None, row)):
+                labels[pair] = labels[pair] & own if pair in labels else own
+            yield frozenset(labels.items())
+
+    def _item(self, step: int) -> tuple[Pair, frozenset[str]]:
+        link, constraint = divmod(step, len(_CONSTRAINTS))
+        return self._pairs[link - 1], _labels_entailing(self._scheme, _CONSTRAINTS[constraint])
+
+    def _strongest(self, rows: numpy.ndarray) -> numpy.ndarray:
+        """The cycles to keep. A row holds a cycle's links, counted from 1, and 0 for a fact."""
+        lengths = numpy.where(rows, self._lengths[rows - 1], 0) if self._pairs else rows
+        weakest, totals = rows[numpy.arange(len(rows)), lengths.argmax(axis=1)], lengths.sum(axis=1)
+        order = numpy.lexsort((totals, weakest))
+        # Cycles of one length count once: they are mostly the same links, widened in other ways.
+        numbers = (numpy.abs(numpy.diff(totals[order], prepend=0)) > 1e-9).cumsum()
+        firsts = numpy.searchsorted(weakest[order], weakest[order])
+        return order[numbers - numbers[firsts] < _CYCLES_A_LINK]
+
+    def _wrongly_equal(self, cycles: Cycles) -> numpy.ndarray:
+        """Links such as INCLUDES, whose intervals must differ, where others make them coincide."""
+        points = self._edges.points[cycles.links]
+        links = cycles.links[cycles.coincide(points[:, :2], points[:, 2:]).all(axis=1)]
+        return links[[not self._scheme.allows_equal(self._labels[i]) for i in links.tolist()]]
+
+    def _forced_equal(self, cycles: Cycles) -> Iterator[Conflict]:
+        links = _some(self._wrongly_equal(cycles))
+        if len(links):
+            points = self._edges.points[links]
+            ways = cycles.ways(points.ravel(), points[:, [2, 3, 0, 1]].ravel())
+            others = numpy.append(cycles.edges["link"], NO_LINK)[ways].reshape(len(links), -1)
+            for row in numpy.column_stack([links, others]).tolist():
+                yield frozenset(
+                    (self._pairs[i], frozenset([self._labels[i]])) for i in row if i != NO_LINK
+                )
 
 
-def _strong_components(
-    links: Mapping[Pair, str], scheme: Scheme, dates: Sequence[DateConstraint]
-) -> tuple[dict[Pair, str], dict[Point, int]]:
-    """The links that lie on some cycle, and the strongly connected component of each point."""
-    facts = calendar_facts(dates)
-    named = chain(*links, (point[0] for fact in facts for point in fact[:2]))
-    index = {node: 2 * i for i, node in enumerate(dict.fromkeys(named))}
-    starts = numpy.array([index[node] for pair in links for node in pair], int).reshape(-1, 2)
-    points = starts.repeat(2, axis=1) + [0, 1, 0, 1]
-    labels = numpy.array(list(links.values()), str)
-    owners, edges = [numpy.zeros(0, int)], []
-    for label in set(links.values()):
-        rows = numpy.flatnonzero(labels == label)
-        for earlier, later, _ in scheme.constraints[label]:
-            owners.append(rows)
-            edges.append(points[rows][:, [earlier, later]])
-    fixed = [[index[node] + side for node, side in fact[:2]] for fact in facts]
-    edges += [numpy.array(fixed, int).reshape(-1, 2), numpy.arange(2 * len(index)).reshape(-1, 2)]
-    tails, heads = numpy.concatenate(edges).T
-    matrix = csr_array((numpy.ones(len(tails)), (tails, heads)), shape=(2 * len(index),) * 2)
-    _, components = connected_components(matrix, connection="strong")
-    owner = numpy.concatenate(owners)
-    pairs = list(links)
-    inside = numpy.unique(owner[(components[tails] == components[heads])[: len(owner)]])
-    suspects = {pairs[i]: links[pairs[i]] for i in inside.tolist()}
-    component = components.tolist()
-    return suspects, {
-        (node, side): component[i + side] for node, i in index.items() for side in (0, 1)
-    }
-
-
-def _cycles(
-    links: Mapping[Pair, str],
-    component_of: Mapping[Point, int],
-    scheme: Scheme,
-    dates: Sequence[DateConstraint],
-) -> list[Conflict]:
-    graph = {
-        point: {
-            other: edge
-            for other, edge in edges.items()
-            if component_of[other] == component_of[point]
-        }
-        for point, edges in point_graph(links, scheme, dates).items()
-    }
-    # One search from a point closes the cycles of all the strict edges into it.
-    targets: dict[Point, list[Point]] = {}
-    for earlier, edges in graph.items():
-        for later, edge in edges.items():
-            if edge.strict:
-                targets.setdefault(later, []).append(earlier)
-    searches = list(targets.items())[:: len(targets) // _MAX_SEARCHES + 1]
-    conflicts = [
-        _conflict(_edges(graph, [path[-1], *path]), scheme)
-        for point, others in searches
-        for path in shortest_paths(graph, point, others)
-    ]
-    return conflicts or list(_forced_equal(links, scheme, graph, component_of))
-
-
-def _edges(graph: Graph, path: list[Point]) -> list[Edge]:
-    return [graph[a][b] for a, b in pairwise(path)]
-
-
-def _conflict(cycle: list[Edge], scheme: Scheme) -> Conflict:
-    """Widen each link to every label that would close the same cycle. Its first edge is strict."""
-    labels: dict[Pair, frozenset[str]] = {}
-    for i, edge in enumerate(cycle):
-        if edge.reason is not None:
-            pair, constraint = edge.reason
-            closing = _labels_entailing(scheme, constraint.earlier, constraint.later, i == 0)
-            labels[pair] = labels[pair] & closing if pair in labels else closing
-    return frozenset(labels.items())
+def _some(values: numpy.ndarray) -> numpy.ndarray:
+    """So few that a search from each takes linear time in all."""
+    distinct = numpy.unique(values)
+    return distinct[:: len(distinct) // _MAX_SEARCHES + 1]
 
 
 @cache
-def _labels_entailing(scheme: Scheme, earlier: int, later: int, strict: bool) -> frozenset[str]:
-    enough = {Constraint(earlier, later, True), Constraint(earlier, later, strict)}
+def _labels_entailing(scheme: Scheme, constraint: Constraint) -> frozenset[str]:
+    enough = {constraint, constraint._replace(strict=True)}
     return frozenset(label for label in scheme.labels if enough & set(scheme.constraints[label]))
-
-
-def _forced_equal(
-    links: Mapping[Pair, str], scheme: Scheme, graph: Graph, component_of: Mapping[Point, int]
-) -> Iterator[Conflict]:
-    """Links such as INCLUDES, whose intervals must differ, where others make them coincide."""
-    for (a, b), label in links.items():
-        if not scheme.allows_equal(label) and all(
-            component_of[a, i] == component_of[b, i] for i in (0, 1)
-        ):
-            ends = [((x, i), (y, i)) for x, y in ((a, b), (b, a)) for i in (0, 1)]
-            edges = [e for x, y in ends for e in _edges(graph, *shortest_paths(graph, x, [y]))]
-            pairs = {(a, b), *(edge.reason[0] for edge in edges if edge.reason)}
-            yield frozenset((pair, frozenset([links[pair]])) for pair in pairs)

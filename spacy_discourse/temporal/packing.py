@@ -1,18 +1,20 @@
 """The integer program behind the decoder: choose options of most worth, at most so many a row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import highspy
 import numpy
 import pulp
-from scipy.sparse import block_array, csr_array
+from scipy.sparse import block_array, csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
 _TOLERANCE = 1e-6
-_FEW_ROWS = 1000
+# Each step of a dive gives up one in so many of the options that are chosen in part.
+_DIVE_SHARE = 10
+# The most rows that the integer solver is given at once.
 _MAX_PART = 1500
 
 
@@ -22,15 +24,15 @@ class Row(NamedTuple):
 
 
 class Packing:
-    """Grows a few rows at a time, and starts each solve from the last one's basis."""
+    """Grows a few rows at a time, and starts each linear relaxation from the last one's basis."""
 
-    def __init__(self, *, max_nodes: int, max_rows: int) -> None:
-        """`max_rows` is what the integer solver may be given over all solves."""
-        self._max_nodes, self._rows_left = max_nodes, max_rows
-        self._worth: list[float] = []
-        self._rows: list[Row] = []
-        self._solved: dict[tuple[bytes, bytes], tuple[numpy.ndarray, bool]] = {}
-        self._needed: list[int] = []
+    def __init__(self, *, max_nodes: int) -> None:
+        self._max_nodes = max_nodes
+        self._worth = numpy.zeros(0)
+        self._matrix, self._limits = csr_array((0, 0)), numpy.zeros(0)
+        self._solved: dict[tuple[bytes, bytes, bytes], numpy.ndarray | None] = {}
+        # The options that dives gave up. With none, a dive's choice is the best.
+        self.given_up: list[int] = []
         self._relaxation: Any = highspy.Highs()
         self._relaxation.setOptionValue("output_flag", False)
         self._relaxation.setOptionValue("presolve", "off")
@@ -43,106 +45,111 @@ class Packing:
         count, none = len(worth), numpy.zeros(0, "int32")
         bounds = numpy.zeros(count), numpy.ones(count)
         self._relaxation.addCols(count, numpy.array(worth), *bounds, 0, none, none, numpy.zeros(0))
-        matrix = _matrix(rows, len(self._worth) + count)
-        limits = (
-            numpy.full(len(rows), -highspy.kHighsInf),
-            numpy.array([x.most for x in rows], float),
-        )
+        self._worth = numpy.append(self._worth, worth)
+        matrix, most = _matrix(rows, len(self._worth)), numpy.array([x.most for x in rows], float)
+        least = numpy.full(len(rows), -highspy.kHighsInf)
         self._relaxation.addRows(
-            len(rows), *limits, matrix.nnz, matrix.indptr[:-1], matrix.indices, matrix.data
+            len(rows), least, most, matrix.nnz, matrix.indptr[:-1], matrix.indices, matrix.data
         )
-        self._worth += worth
-        self._rows += rows
+        self._matrix.resize(len(self._limits), len(self._worth))
+        self._matrix = vstack([self._matrix, matrix], format="csr")
+        self._limits = numpy.append(self._limits, most)
 
-    def solve(self) -> tuple[numpy.ndarray, bool]:
-        """Whether each option is chosen, and whether that choice is known to be the best.
+    def dive(self) -> numpy.ndarray:
+        """Whether each option is chosen, in a good choice that is quick to find.
 
-        The linear relaxation is nearly always whole already. Only the independent parts where
-        it is not go to the integer solver.
+        The relaxation is nearly always whole already. Where it is not, the options that it wants
+        least are given up, and it is solved again. They stay given up when rows are added, so
+        that the choice settles.
         """
-        # The first solve in a thread fixes HiGHS's `threads` there, and any other value then
-        # fails. In a new thread, ours and the calling program's solves cannot break each other.
-        with ThreadPoolExecutor(1) as new_thread:
-            return new_thread.submit(self._solve).result()
+        return _in_new_thread(self._dive)
 
-    def _solve(self) -> tuple[numpy.ndarray, bool]:
-        self._relaxation.run()
-        solution = self._relaxation.getSolution()
-        values, binding = numpy.array(solution.col_value), numpy.abs(solution.row_dual) > 1e-9
-        if self._relaxation.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            values, binding = numpy.full(len(self._worth), 0.5), numpy.ones(len(self._rows), bool)
-        if (numpy.abs(values - values.round()) <= _TOLERANCE).all():
-            return values > 0.5, True
-        matrix = _matrix(self._rows, len(values))
-        limits = numpy.array([row.most for row in self._rows])
-        # Rows that do not bind would tie a long text into one part. Leave them out until they do.
-        kept = binding | (len(self._rows) <= _FEW_ROWS)
-        kept[self._needed] = True
+    def improve(self, known: numpy.ndarray) -> numpy.ndarray:
+        """A choice at least as good as a `known` one that fits the rows.
+
+        A small program is solved exactly. In a large one, the integer solver decides the options
+        on which the relaxation differs from the known choice, and those fall into small parts.
+        """
+        return _in_new_thread(lambda: self._improve(known))
+
+    def _dive(self) -> numpy.ndarray:
         while True:
-            chosen, is_best = self._solve_parts(matrix, numpy.flatnonzero(kept), values)
-            broken = numpy.flatnonzero(matrix @ chosen > limits)
-            if not len(broken):
-                return chosen, is_best
-            # With them go their neighbours, which the next choice would break instead.
-            nearby = numpy.flatnonzero(matrix @ (chosen != (values > 1 - _TOLERANCE)))
-            self._needed += [*broken, *nearby]
-            kept[self._needed] = True
+            values = self._relax()
+            (partial,) = numpy.nonzero(numpy.abs(values - values.round()) > _TOLERANCE)
+            if not len(partial):
+                return values > 0.5
+            ranked = partial[numpy.lexsort((self._worth[partial], values[partial].round(6)))]
+            weakest = ranked[: len(partial) // _DIVE_SHARE + 1].tolist()
+            self._limit(weakest, 0)
+            self.given_up += weakest
 
-    def _solve_parts(
-        self, matrix: csr_array, kept: numpy.ndarray, values: numpy.ndarray
-    ) -> tuple[numpy.ndarray, bool]:
-        chosen, is_best = values > 1 - _TOLERANCE, True
-        _, parts = connected_components(block_array([[None, matrix[kept].T], [matrix[kept], None]]))
-        of_option, of_row = parts[: len(values)], parts[len(values) :]
-        for part in numpy.unique(of_option[~chosen & (values > _TOLERANCE)]):
-            options, rows = numpy.flatnonzero(of_option == part), kept[of_row == part]
-            key = options.tobytes(), rows.tobytes()
-            if key not in self._solved:
-                self._solved[key] = self._solve_part(options, rows, chosen)
-            chosen[options], is_part_best = self._solved[key]
-            is_best &= is_part_best
-        return chosen, is_best
+    def _improve(self, known: numpy.ndarray) -> numpy.ndarray:
+        self._limit(self.given_up, 1)
+        self.given_up = []
+        values = self._relax()
+        if (numpy.abs(values - values.round()) <= _TOLERANCE).all():
+            return values > 0.5
+        is_open = (numpy.abs(values - known) > _TOLERANCE) | (len(self._limits) <= _MAX_PART)
+        (options,) = numpy.nonzero(is_open)
+        matrix, room = self._matrix[:, options], self._limits - self._matrix @ (known & ~is_open)
+        (rows,) = numpy.nonzero(matrix.sum(axis=1) > room)
+        matrix, room, chosen = matrix[rows], room[rows], known.copy()
+        for columns, own in _parts(matrix):
+            key = options[columns].tobytes(), rows[own].tobytes(), room[own].tobytes()
+            if key not in self._solved and len(own) <= _MAX_PART:
+                worth = self._worth[options[columns]]
+                self._solved[key] = self._solve_integers(worth, matrix[own][:, columns], room[own])
+            if (found := self._solved.get(key)) is not None:
+                chosen[options[columns]] = found
+        return chosen
 
-    def _solve_part(
-        self, options: numpy.ndarray, indices: numpy.ndarray, whole: numpy.ndarray
-    ) -> tuple[numpy.ndarray, bool]:
-        rows = [self._rows[i] for i in indices]
-        if len(rows) <= min(self._rows_left, _MAX_PART):
-            self._rows_left -= len(rows)
-            if (found := self._solve_integers(options.tolist(), rows)) is not None:
-                return found, True
-        return self._fill_greedily(options, rows, whole), False
+    def _limit(self, options: list[int], most: int) -> None:
+        bounds = numpy.zeros(len(options)), numpy.full(len(options), most, float)
+        self._relaxation.changeColsBounds(
+            len(options), numpy.sort(options).astype("int32"), *bounds
+        )
 
-    def _solve_integers(self, options: list[int], rows: list[Row]) -> numpy.ndarray | None:
+    def _relax(self) -> numpy.ndarray:
+        self._relaxation.run()
+        if self._relaxation.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+            return numpy.array(self._relaxation.getSolution().col_value)
+        # After numerical trouble every option is in doubt, and a dive goes by their worth.
+        return numpy.where(numpy.isin(numpy.arange(len(self._worth)), self.given_up), 0, 0.5)
+
+    def _solve_integers(
+        self, worth: numpy.ndarray, matrix: csr_array, room: numpy.ndarray
+    ) -> numpy.ndarray | None:
+        if not len(room):
+            return numpy.ones(len(worth), bool)
         problem = pulp.LpProblem("timeline", pulp.LpMaximize)
-        x = {i: problem.add_variable(f"x{i}", 0, 1, pulp.LpInteger) for i in options}
-        problem += pulp.LpAffineExpression((x[i], self._worth[i]) for i in options)
-        for row in rows:
-            problem += pulp.LpAffineExpression((x[i], 1) for i in row.options) <= row.most
+        x = [problem.add_variable(f"x{i}", 0, 1, pulp.LpInteger) for i in range(len(worth))]
+        problem += pulp.LpAffineExpression(zip(x, worth.tolist(), strict=True))
+        for (start, end), most in zip(pairwise(matrix.indptr), room.tolist(), strict=True):
+            problem += pulp.LpAffineExpression((x[i], 1) for i in matrix.indices[start:end]) <= most
         try:
             problem.solve(pulp.HiGHS(msg=False, threads=1, gapRel=0, mip_max_nodes=self._max_nodes))
         except KeyError:  # PuLP has no name for the status that HiGHS gives at its node limit.
             return None
         if problem.sol_status != pulp.LpSolutionOptimal:
             return None
-        return numpy.array([x[i].value() > 0.5 for i in options])
+        return numpy.array([option.value() > 0.5 for option in x])
 
-    def _fill_greedily(
-        self, options: numpy.ndarray, rows: list[Row], whole: numpy.ndarray
-    ) -> numpy.ndarray:
-        """What the relaxation chose outright, and then whatever else fits, the best first."""
-        room = [row.most for row in rows]
-        rows_of: dict[int, list[int]] = {option: [] for option in options.tolist()}
-        for i, row in enumerate(rows):
-            for option in row.options:
-                rows_of[option].append(i)
-        chosen = set()
-        for option in sorted(rows_of, key=lambda i: (not whole[i], -self._worth[i])):
-            if all(room[i] for i in rows_of[option]):
-                chosen.add(option)
-                for i in rows_of[option]:
-                    room[i] -= 1
-        return numpy.array([option in chosen for option in rows_of])
+
+def _in_new_thread(solve: Callable[[], numpy.ndarray]) -> numpy.ndarray:
+    """The first solve in a thread fixes HiGHS's `threads` there, and any other value then fails.
+
+    In a new thread, ours and the calling program's solves cannot break each other.
+    """
+    with ThreadPoolExecutor(1) as new_thread:
+        return new_thread.submit(solve).result()
+
+
+def _parts(matrix: csr_array) -> list[tuple[numpy.ndarray, numpy.ndarray]]:
+    """The columns and the rows of each part that shares none with another."""
+    _, parts = connected_components(block_array([[None, matrix.T], [matrix, None]]))
+    order, width = numpy.argsort(parts, kind="stable"), matrix.shape[1]
+    groups = numpy.split(order, numpy.bincount(parts).cumsum()[:-1])
+    return [(x[x < width], x[x >= width] - width) for x in groups]
 
 
 def _matrix(rows: Sequence[Row], width: int) -> csr_array:

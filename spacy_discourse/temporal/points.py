@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -41,17 +42,21 @@ class DateConstraint(NamedTuple):
 
 def calendar_facts(dates: Sequence[DateConstraint]) -> list[Fact]:
     """Dates constrain end points directly, since two periods may fit none of the labels."""
-    moments = sorted({moment for dated in dates for moment in dated.period[:2]})
-    facts = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments)]
-    for node, (start, end, _), is_exact, side in dates:
-        first, last = (0, 1) if side is None else (side, side)
-        # What starts in a period starts before its end, and what ends in it ends after its start.
-        facts += [
-            Fact((start, 0), (node, first), first == 1),
-            Fact((node, last), (end, 0), last == 0),
-        ]
-        if is_exact:
-            facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
+    calendar = [Fact((a, 0), (b, 0), True) for a, b in pairwise(moments_of(dates))]
+    return calendar + [fact for dated in dates for fact in date_facts(dated)]
+
+
+def moments_of(dates: Sequence[DateConstraint]) -> list[datetime]:
+    return sorted({moment for dated in dates for moment in dated.period[:2]})
+
+
+def date_facts(dated: DateConstraint) -> list[Fact]:
+    node, (start, end, _), is_exact, side = dated
+    first, last = (0, 1) if side is None else (side, side)
+    # What starts in a period starts before its end, and what ends in it ends after its start.
+    facts = [Fact((start, 0), (node, first), first == 1), Fact((node, last), (end, 0), last == 0)]
+    if is_exact:
+        facts += [Fact((node, 0), (start, 0), False), Fact((end, 0), (node, 1), False)]
     return facts
 
 

@@ -10,10 +10,9 @@ from spacy_discourse.temporal.packing import Packing, Row
 
 def solve_ours():
     """A ring of five, whose relaxation is fractional and where the greedy choice is wrong."""
-    packing = Packing(max_nodes=100, max_rows=100)
+    packing = Packing(max_nodes=100)
     packing.add([1.0, 0.95, 0.7, 0.7, 0.95], [Row((i, (i + 1) % 5), 1) for i in range(5)])
-    chosen, is_best = packing.solve()
-    assert is_best and chosen.nonzero()[0].tolist() == [1, 4]
+    assert packing.improve(packing.dive()).nonzero()[0].tolist() == [1, 4]
 
 
 def solve_theirs(threads):

@@ -40,6 +40,10 @@ def satisfiable(links, timelines):
     return any(links.items() <= timeline.items() for timeline in timelines)
 
 
+def total(gains, links):
+    return sum(gains[pair][label] for pair, label in links.items())
+
+
 def random_gains(seed, pairs):
     rng = random.Random(seed)
     return {pair: {label: rng.uniform(-0.5, 1) for label in MEANING} for pair in pairs}
@@ -54,15 +58,23 @@ def test_the_ilp_finds_the_brute_force_optimum(seed, timelines):
         for timeline in timelines
     )
     assert satisfiable(links, timelines)
-    assert sum(gains[pair][label] for pair, label in links.items()) == pytest.approx(optimum)
+    assert total(gains, links) == pytest.approx(optimum)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_leaving_out_slack_rows_keeps_the_optimum(seed, monkeypatch):
-    gains = random_gains(seed, combinations(range(7), 2))
-    whole = decode(gains, INTERVAL)
-    monkeypatch.setattr("spacy_discourse.temporal.packing._FEW_ROWS", 0)
-    assert decode(gains, INTERVAL) == whole
+def test_a_link_agrees_with_a_fixed_one_on_its_own_pair():
+    gains = {
+        (0, 1): {"AFTER": 0.9, "BEFORE": 0.1},
+        (1, 2): {"BEFORE": 0.5},
+        (2, 0): {"BEFORE": 0.4},
+    }
+    links = decode(gains, INTERVAL, fixed={(0, 1): "BEFORE"})
+    assert links == {(0, 1): "BEFORE", (1, 2): "BEFORE"}
+
+
+@pytest.mark.parametrize("label", ["BEFORE", "INCLUDES"])
+def test_a_cycle_longer_than_a_block_is_found(label):
+    gains = {(i, (i + 1) % 1200): {label: 0.2 if i == 700 else 0.5} for i in range(1200)}
+    assert set(gains) - set(decode(gains, INTERVAL)) == {(700, 701)}
 
 
 def test_conflicts_are_found_exactly_where_no_timeline_exists(timelines):
@@ -81,12 +93,11 @@ def test_a_cycle_with_no_triangle_loses_its_weakest_link(label):
     assert set(gains) - set(decode(gains, INTERVAL)) == {(3, 4)}
 
 
-@pytest.mark.parametrize("limit", [{"max_rounds": 1}, {"max_nodes": 0}, {"max_conflicts": 5}])
-def test_past_a_limit_the_links_are_still_consistent(limit):
+def test_past_the_limit_the_links_are_still_consistent():
     gains = random_gains(1, combinations(range(9), 2))
     assert not is_consistent(best_labels(gains), INTERVAL)
     with pytest.warns(RuntimeWarning, match="limit"):
-        links = decode(gains, INTERVAL, **limit)
+        links = decode(gains, INTERVAL, max_rounds=1)
     assert len(links) > 8
     assert is_consistent(links, INTERVAL)
 

@@ -1,0 +1,125 @@
+"""Links and dates as arrays of edges between numbered points, and the cycles among them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from .points import DateConstraint, Pair, date_facts, moments_of
+from .schemes import Scheme
+
+# An edge's `link` is an index into the links, and `earlier` and `later` are its Constraint's.
+_EDGE = numpy.dtype([(x, "int64") for x in ("tail", "head", "strict", "link", "earlier", "later")])
+NO_LINK = -1
+
+_FACT_LENGTH = 1e-3
+
+
+class Edges:
+    """Node i has the points 2i and 2i + 1. The calendar's moments follow, in their order."""
+
+    def __init__(
+        self, links: Mapping[Pair, str], scheme: Scheme, dates: Sequence[DateConstraint]
+    ) -> None:
+        nodes = dict.fromkeys(chain(chain.from_iterable(links), (x.node for x in dates)))
+        start = {node: 2 * i for i, node in enumerate(nodes)}
+        self._first_moment = 2 * len(nodes)
+        starts = numpy.fromiter(map(start.__getitem__, chain.from_iterable(links)), int)
+        # For each link, its four points as a Constraint indexes them.
+        self.points = starts.reshape(-1, 2).repeat(2, axis=1) + [0, 1, 0, 1]
+        self._of_links = _link_edges(self.points, list(links.values()), scheme)
+        self._by_link = _grouped(self._of_links["link"], len(links))
+        start |= {x: i for i, x in enumerate(moments_of(dates), start=self._first_moment)}
+        facts = [(x, x + 1, True) for x in range(0, self._first_moment, 2)]
+        facts += [
+            (start[a] + a_side, start[b] + b_side, strict)
+            for dated in dates
+            for (a, a_side), (b, b_side), strict in date_facts(dated)
+        ]
+        self._of_nodes = _fact_edges(*numpy.array(facts, int).reshape(-1, 3).T)
+        owners = numpy.minimum(self._of_nodes["tail"], self._of_nodes["head"]) // 2
+        self._by_node = _grouped(owners, len(nodes))
+
+    def whole(self) -> numpy.ndarray:
+        return self._with_calendar(self._of_links, self._of_nodes)
+
+    def around(self, links: numpy.ndarray) -> numpy.ndarray:
+        """The edges of these links and of their nodes alone."""
+        nodes = numpy.unique(self.points[links] // 2)
+        return self._with_calendar(
+            self._of_links[self._by_link[links].indices],
+            self._of_nodes[self._by_node[nodes].indices],
+        )
+
+    def _with_calendar(self, of_links: numpy.ndarray, of_nodes: numpy.ndarray) -> numpy.ndarray:
+        points = numpy.union1d(of_nodes["tail"], of_nodes["head"])
+        moments = points[points >= self._first_moment]
+        return numpy.concatenate([of_links, of_nodes, _fact_edges(moments[:-1], moments[1:], True)])
+
+
+def _link_edges(points: numpy.ndarray, labels: list[str], scheme: Scheme) -> numpy.ndarray:
+    codes = {label: i for i, label in enumerate(scheme.labels)}
+    table = numpy.array(
+        [(codes[x], *constraint) for x in codes for constraint in scheme.constraints[x]], int
+    )
+    own = numpy.fromiter(map(codes.__getitem__, labels), int)
+    links, rows = numpy.nonzero(own[:, None] == table[:, 0])
+    edges = numpy.empty(len(links), _EDGE)
+    _, edges["earlier"], edges["later"], edges["strict"] = table[rows].T
+    edges["link"] = links
+    edges["tail"], edges["head"] = points[links, edges["earlier"]], points[links, edges["later"]]
+    return edges
+
+
+def _fact_edges(
+    tails: numpy.ndarray, heads: numpy.ndarray, strict: numpy.ndarray | bool
+) -> numpy.ndarray:
+    edges = numpy.zeros(len(tails), _EDGE)
+    edges["tail"], edges["head"], edges["strict"], edges["link"] = tails, heads, strict, NO_LINK
+    return edges
+
+
+def _grouped(owners: numpy.ndarray, count: int) -> csr_array:
+    """Row i holds the indices at which i is the owner."""
+    places = owners, numpy.arange(len(owners))
+    return csr_array((numpy.ones(len(owners), bool), places), shape=(count, len(owners)))
+
+
+class Cycles:
+    """Those of the edges that lie on some cycle, and short ways along them."""
+
+    def __init__(self, edges: numpy.ndarray, lengths: numpy.ndarray) -> None:
+        """`lengths` has one for each link. A way of facts alone is shorter than any link."""
+        self._points, ends = numpy.unique([edges["tail"], edges["head"]], return_inverse=True)
+        (tails, heads), size = ends.reshape(2, -1), len(self._points)
+        matrix = csr_array((numpy.ones(len(edges), bool), (tails, heads)), shape=(size, size))
+        _, self._components = connected_components(matrix, connection="strong")
+        (inside,) = numpy.nonzero(self._components[tails] == self._components[heads])
+        self.links = numpy.setdiff1d(edges["link"][inside], [NO_LINK])
+        # Of several edges between two points, a strict one says most.
+        inside = inside[numpy.argsort(-edges["strict"][inside], kind="stable")]
+        self._keys, firsts = numpy.unique(tails[inside] * size + heads[inside], return_index=True)
+        self.edges, self._lengths = edges[inside[firsts]], lengths
+
+    def coincide(self, a: numpy.ndarray, b: numpy.ndarray) -> numpy.ndarray:
+        """Whether each of the points `a` lies on a cycle with its point in `b`."""
+        first, second = (self._components[numpy.searchsorted(self._points, x)] for x in (a, b))
+        return first == second
+
+    def ways(self, sources: numpy.ndarray, targets: numpy.ndarray) -> numpy.ndarray:
+        """A row of indices into `edges` from each source to its target, backwards. -1 pads."""
+        size, links = len(self._points), self.edges["link"]
+        lengths = numpy.full(len(links), _FACT_LENGTH)
+        lengths[links != NO_LINK] = self._lengths[links[links != NO_LINK]]
+        matrix = csr_array((lengths, numpy.divmod(self._keys, size)), shape=(size, size))
+        starts, rows = numpy.unique(numpy.searchsorted(self._points, sources), return_inverse=True)
+        _, parents = dijkstra(matrix, indices=starts, return_predecessors=True)
+        points, steps = numpy.searchsorted(self._points, targets), []
+        while (moving := points != starts[rows]).any():
+            before = numpy.where(moving, parents[rows, points], points)
+            edges = numpy.searchsorted(self._keys, before * size + points)
+            steps.append(numpy.where(moving, edges, -1))
+            points = before
+        return numpy.array(steps, int).reshape(-1, len(sources)).T
