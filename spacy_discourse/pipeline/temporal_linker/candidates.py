@@ -6,16 +6,19 @@ A generator takes a Doc and gives pairs of spans. None, as a pair's second, is t
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy
 from spacy.tokens import Doc, Span
 
 from ...annotations import store
-from ..syntax import sentence_numbers
+from ..syntax import sentence_numbers, word_indices
 
 Pair = tuple[Span, Span | None]
 Candidates = Callable[[Doc], Iterable[Pair]]
 
 # These say how long or how often, of an event in their own sentence.
 _UNANCHORED = {"DURATION", "SET"}
+# A longer sentence is unpunctuated text, in which so many words count as one sentence.
+_LONGEST_SENTENCE, _SENTENCE_WORDS = 250, 25
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class _NearbyPairs:
         events = {store.offsets(span) for span in store.spans_of(doc, store.EVENTS)}
         nodes = store.spans_of(doc, store.EVENTS, store.TIMEXES)
         is_event = [store.offsets(span) in events for span in nodes]
-        sentence = sentence_numbers([span[0] for span in nodes])
+        places = _places(doc, nodes)
         for i, a in enumerate(nodes):
             if is_event[i]:
                 yield a, None
             for j, b in enumerate(nodes[i + 1 : i + 1 + self.neighbours], start=i + 1):
-                apart = sentence[j] - sentence[i]
+                apart = (places[j] - places[i]) // _SENTENCE_WORDS
                 if is_event[i] and is_event[j]:
                     if apart <= self.event_sentences:
                         yield a, b
@@ -43,16 +46,30 @@ class _NearbyPairs:
                         yield event, time
 
 
+def _places(doc: Doc, nodes: list[Span]) -> list[int]:
+    """How far into the text each node is, in words, as if every sentence had the usual length.
+
+    Nodes of one sentence share their place, unless that sentence is overlong.
+    """
+    words = word_indices(doc)
+    sentences = numpy.array(sentence_numbers([doc[i] for i in words.tolist()]), int)
+    is_overlong = numpy.bincount(sentences)[sentences] > _LONGEST_SENTENCE
+    steps = numpy.where(numpy.diff(sentences, prepend=0), _SENTENCE_WORDS, is_overlong)
+    following = numpy.searchsorted(words, [span.start for span in nodes])
+    return numpy.append(0, steps.cumsum())[(following + 1).clip(max=len(words))].tolist()
+
+
 def build_nearby_pairs_v1(
     event_sentences: int = 2, time_sentences: int = 1, neighbours: int = 30
 ) -> Candidates:
     """Pairs each event with the time of writing, and with the events and times near it.
 
+    In a sentence of over 250 words, such as a transcript's, 25 words count as one sentence.
+
     Args:
         event_sentences: How many sentences apart two events may be.
         time_sentences: How many sentences apart an event and a time may be.
-        neighbours: A span is paired with at most this many of those after it, which bounds the work
-            on unpunctuated text.
+        neighbours: A span is paired with at most this many of those after it.
 
     Returns:
         A function from a Doc to pairs of Spans. None in the second place is the time of writing.
