@@ -16,6 +16,8 @@ _TOLERANCE = 1e-6
 _DIVE_SHARE = 10
 # The most rows that the integer solver is given at once.
 _MAX_PART = 1500
+# Parts of more than a few rows are slow, and may have only so many rows over all solves.
+_FEW_ROWS, _ALLOWANCE = 150, 8000
 
 
 class Row(NamedTuple):
@@ -27,7 +29,7 @@ class Packing:
     """Grows a few rows at a time, and starts each linear relaxation from the last one's basis."""
 
     def __init__(self, *, max_nodes: int) -> None:
-        self._max_nodes = max_nodes
+        self._max_nodes, self._rows_left = max_nodes, _ALLOWANCE
         self._worth = numpy.zeros(0)
         self._matrix, self._limits = csr_array((0, 0)), numpy.zeros(0)
         self._solved: dict[tuple[bytes, bytes, bytes], numpy.ndarray | None] = {}
@@ -96,12 +98,18 @@ class Packing:
         matrix, room, chosen = matrix[rows], room[rows], known.copy()
         for columns, own in _parts(matrix):
             key = options[columns].tobytes(), rows[own].tobytes(), room[own].tobytes()
-            if key not in self._solved and len(own) <= _MAX_PART:
+            if key not in self._solved and self._afford(len(own)):
                 worth = self._worth[options[columns]]
                 self._solved[key] = self._solve_integers(worth, matrix[own][:, columns], room[own])
             if (found := self._solved.get(key)) is not None:
                 chosen[options[columns]] = found
         return chosen
+
+    def _afford(self, rows: int) -> bool:
+        if rows > max(min(self._rows_left, _MAX_PART), _FEW_ROWS):
+            return False
+        self._rows_left -= rows if rows > _FEW_ROWS else 0
+        return True
 
     def _limit(self, options: list[int], most: int) -> None:
         bounds = numpy.zeros(len(options)), numpy.full(len(options), most, float)
