@@ -1,11 +1,13 @@
 """EventTime (Reimers, Dehghani and Gurevych 2016): the days of TimeBank-Dense's events."""
 
+import csv
 import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..annotations.record import EventDateRecord, Extent, Record, WhenRecord
+from ..errors import FormatError
 from ..files import columns, located, numbered_lines
 from .event_dates import when_between
 
@@ -21,11 +23,12 @@ def add_eventtime(records: Iterable[Record], path: Path | str) -> None:
     by_id = {record.id: record for record in records}
     dates: dict[str, list[EventDateRecord]] = {}
     skipped = []
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
+    rows = [(number, line) for number, line in numbered_lines(path) if line.strip()]
+    if not rows:
+        raise FormatError(path, None, "the file is empty")
+    for number, line in rows:
         with located(path, number):
-            name, _, _, _, event_id, _, _, label = columns(line, 8)
+            name, _, _, _, event_id, _, _, label = columns(_unquoted(line), 8)
             if name not in by_id or label == "n/a" or "," in label:
                 continue
             if event := next((x for x in by_id[name].events or () if x.id == event_id), None):
@@ -40,6 +43,14 @@ def add_eventtime(records: Iterable[Record], path: Path | str) -> None:
             "that the document's text does not mark",
             stacklevel=2,
         )
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet may save every cell in quotes."""
+    try:
+        return "\t".join(next(csv.reader([line], delimiter="\t")))
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
 
 
 def _parse_label(event: Extent, label: str) -> EventDateRecord:

@@ -4,12 +4,11 @@ import re
 import warnings
 from pathlib import Path
 
-from dateutil.parser import parse as parse_date
-
 from ..annotations.record import EventDateRecord, Extent, Record
 from ..errors import FormatError
 from ..files import located, numbered_lines
 from .cat import CatDocument, read_cat
+from .datelines import day_of
 from .detokenize import Detokenized, detokenize
 from .event_dates import known_part, when_between
 
@@ -21,16 +20,12 @@ def read_timelines(texts: Path | str, timelines: Path | str) -> list[Record]:
         texts: The folder of articles in CAT XML. Each opens with its headline and its date.
         timelines: The folder of timelines. A row holds a rank, a date and the event's mentions.
     """
-    articles = {re.split(r"\D", path.name)[0]: path for path in sorted(Path(texts).glob("*.xml"))}
-    if not articles:
-        raise FormatError(texts, None, "the folder holds no .xml file")
+    articles = {re.split(r"\D", path.name)[0]: path for path in _files(texts, ".xml")}
     documents = {name: read_cat(path) for name, path in articles.items()}
     joined = {name: detokenize(x.sentences, {1, 2}) for name, x in documents.items()}
     dates: dict[str, dict[tuple[int, int], EventDateRecord]] = {name: {} for name in articles}
-    for path in sorted(Path(timelines).glob("*.txt")):
-        for number, line in list(numbered_lines(path))[1:]:
-            if not line.strip():
-                continue
+    for path in _files(timelines, ".txt"):
+        for number, line in _rows(path):
             with located(path, number):
                 value, mentions = _parse_row(line)
                 date = when_between(value, value) if value else None
@@ -49,11 +44,26 @@ def read_timelines(texts: Path | str, timelines: Path | str) -> list[Record]:
                 Record(
                     id=f"timeline-{name}",
                     text=joined[name].text,
-                    dct=parse_date(dateline).date().isoformat(),
+                    dct=day_of(dateline),
                     event_dates=[date for _, date in sorted(dates[name].items())],
                 )
             )
     return records
+
+
+def _files(folder: Path | str, suffix: str) -> list[Path]:
+    files = sorted(x for x in Path(folder).glob("[!.]*") if x.suffix.lower() == suffix)
+    if not files:
+        raise FormatError(folder, None, f"the folder holds no {suffix} file")
+    return files
+
+
+def _rows(path: Path) -> list[tuple[int, str]]:
+    """Without the first line, if that names whose timeline it is."""
+    rows = [(number, line) for number, line in numbered_lines(path) if line.strip()]
+    if not rows:
+        raise FormatError(path, None, "the file is empty")
+    return rows if re.match(r"\s*\d+\s+\S+\s+\d+-\d+-", rows[0][1]) else rows[1:]
 
 
 def _parse_row(line: str) -> tuple[str, list[tuple[str, int, str]]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..annotations.record import Extent, QuestionRecord, Record
+from ..errors import FormatError
 from ..files import located, numbered_lines
 from ..temporal.schemes import TIMEML, check_label
 from .markup import read_xml
@@ -31,15 +32,16 @@ def read_qa_tempeval(questions: Path | str, texts: Path | str) -> list[Record]:
         if not line.strip():
             continue
         with located(questions, number):
-            if (row := _ROW.fullmatch(line.strip())) is None:
+            if (row := _ROW.fullmatch(line.replace("\xa0", " ").strip().rstrip("|"))) is None:
                 raise ValueError("expected number|file|IS id RELATION id|question|answer")
             check_label(row["relation"], TIMEML)
         if row["file"] not in documents:
             documents[row["file"]] = _read_text(Path(texts) / row["file"])
         record, nodes = documents[row["file"]]
         source, target = nodes.get(row["source"]), nodes.get(row["target"])
-        if source and target and row["answer"] in ("yes", "no", "unknown"):
-            fields = {"relation": row["relation"], "answer": row["answer"]}
+        answer = row["answer"].strip().lower()
+        if source and target and answer in ("yes", "no", "unknown"):
+            fields = {"relation": row["relation"], "answer": answer}
             question = QuestionRecord.model_validate({"source": source, "target": target} | fields)
             record.questions = [*(record.questions or ()), question]
         else:
@@ -47,6 +49,8 @@ def read_qa_tempeval(questions: Path | str, texts: Path | str) -> list[Record]:
                 f"{questions}, line {number}: skipped a question with an unknown id or answer",
                 stacklevel=2,
             )
+    if not documents:
+        raise FormatError(questions, None, "the file is empty")
     return [record for record, _ in documents.values() if record.questions]
 
 

@@ -21,6 +21,7 @@ class CorpusReader:
         name_pattern: A regular expression for the names of its files, where a suffix will not do.
         companions: `companions(path: Path)` lists the other files that a document is made of.
         choose: `choose(files: list[Path])` keeps those of a folder's files that should be read.
+        when_named: Suffixes that are this format's only when the user names it, as `.txt` is.
     """
 
     read: str
@@ -30,6 +31,7 @@ class CorpusReader:
     name_pattern: str | None = None
     companions: str | None = None
     choose: str | None = None
+    when_named: tuple[str, ...] = ()
 
 
 MMAX_LEVEL = r"(.+)_(?:entity|phrase)_level\.xml"
@@ -54,6 +56,11 @@ CORPUS_READERS = {
     # OntoNotes names its files like wsj_1004.v4_gold_conll.
     "conll2012": CorpusReader(
         "conll2012:read_conll2012", (".conll",), name_pattern=r"(?i).+\.\w+_conll"
+    ),
+    "storyline": CorpusReader("storyline:read_storyline", (".xml",), root="Document"),
+    "tdg": CorpusReader("tdg:read_tdg", (), when_named=(".txt",)),
+    "timeset": CorpusReader(
+        "timeset:read_timeset", (), when_named=(".ann",), companions="timeset:files_of"
     ),
 }
 

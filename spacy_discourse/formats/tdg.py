@@ -5,11 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from dateutil.parser import parse as parse_date
-
 from ..annotations.record import EventDateRecord, Record
 from ..errors import FormatError
 from ..files import columns, located, numbered_lines
+from .datelines import day_of
 from .detokenize import Detokenized, detokenize
 from .event_dates import Relation
 
@@ -39,6 +38,8 @@ def read_tdg(path: Path | str) -> list[Record]:
             documents.append([])
         if line.strip():
             documents[-1].append((number, line))
+    if not documents:
+        raise FormatError(path, None, "the file is empty")
     return [_read_document(path, lines) for lines in documents]
 
 
@@ -49,11 +50,12 @@ def _read_document(path: Path | str, lines: _Lines) -> Record:
     if header is None or not edges:
         raise FormatError(path, number, "expected a filename: header, sentences and an EDGE_LIST")
     # The title comes first, so a sentence's index is one more than its number in the file.
-    sentences = [[html.unescape(header["title"])], *(x.split(" ") for _, x in body[:edges])]
+    sentences = [[html.unescape(header["title"])]]
+    sentences += [line.replace("\xa0", " ").split(" ") for _, line in body[:edges]]
     paragraphs = {1, 2, *(int(n) + 1 for n in header["paragraphs"].split("_") if n)}
     joined = detokenize(sentences, paragraphs)
     with located(path, body[0][0]):
-        dct = parse_date(body[0][1]).date().isoformat()
+        dct = day_of(body[0][1])
     dates = _read_edges(path, body[edges + 1 :], joined)
     with located(path, number):
         return Record(id=f"tdg-{header['id']}", text=joined.text, dct=dct, event_dates=dates)

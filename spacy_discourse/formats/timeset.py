@@ -2,15 +2,26 @@
 
 import re
 from pathlib import Path
-
-from dateutil.parser import parse as parse_date
+from typing import NamedTuple
 
 from ..annotations.record import EventDateRecord, Record
 from ..errors import FormatError
-from ..files import decode, located, numbered_lines, read_bytes
+from ..files import located, numbered_lines, ways_of_counting
+from .datelines import day_of
 from .event_dates import known_part, when_of
 
 _VALUE = r"\d{4}-[\dx]{2}-[\dx]{2}"
+
+
+class _Trigger(NamedTuple):
+    line: int
+    start: int
+    end: int
+    words: list[str]
+    note: str
+
+    def is_in(self, text: str) -> bool:
+        return text[self.start : self.end].split() == self.words
 
 
 def read_timeset(path: Path | str) -> Record:
@@ -19,16 +30,15 @@ def read_timeset(path: Path | str) -> Record:
     The notes are free text. An event is listed only if its time's note is a date or a duration
     between two, or if its own note says that its time is unknown.
     """
-    source = Path(path).with_suffix(".txt")
-    raw = decode(read_bytes(source), source)
+    source = files_of(Path(path))[0]
     items: dict[str, tuple[int, list[str]]] = {}
-    notes = {}
+    notes, words = {}, {}
     for number, line in numbered_lines(path):
         name, fields, note, *_ = [*line.split("\t"), "", ""]
-        items[name] = number, fields.split()
-        if fields.startswith("AnnotatorNotes "):
-            notes[fields.split()[-1]] = note.strip()
-    dates = []
+        items[name], words[name] = (number, fields.split()), note.split()
+        if fields.split()[:1] == ["AnnotatorNotes"]:
+            notes[fields.split()[-1]] = " ".join(words[name])
+    triggers = []
     for name, (number, arguments) in items.items():
         if not name.startswith("E"):
             continue
@@ -37,23 +47,37 @@ def read_timeset(path: Path | str) -> Record:
             if roles.get("event") not in items:
                 raise ValueError(f"{name} names no event in the text")
             _, start, end = items[roles["event"]][1]
-            event = EventDateRecord(start=_moved(raw, int(start)), end=_moved(raw, int(end)))
-            if _read_note(event, notes.get(roles.get("TIMEX", name), "")):
+            note = notes.get(roles.get("TIMEX", name), "")
+            triggers.append(_Trigger(number, int(start), int(end), words[roles["event"]], note))
+    # The events' words tell how the text's characters were counted.
+    raw = max(ways_of_counting(source), key=lambda text: sum(x.is_in(text) for x in triggers))
+    dates = []
+    for trigger in triggers:
+        with located(path, trigger.line):
+            if not trigger.is_in(raw):
+                raise ValueError(f"{source.name} has no {' '.join(trigger.words)!r} at that place")
+            first, last = (len(_spaced(raw[:x])) for x in (trigger.start, trigger.end))
+            if _read_note(event := EventDateRecord(start=first, end=last), trigger.note):
                 dates.append(event)
-    if len(lines := raw.split("\n")) < 2:
+    if len(lines := _spaced(raw).split("\n\n")) < 2:
         raise FormatError(source, 1, "expected a headline, and the date on the next line")
     with located(source, 2):
         return Record(
             id=f"timeset-{source.stem}",
-            text=raw.replace("\n", "\n\n"),
-            dct=parse_date(lines[1]).date().isoformat(),
+            text=_spaced(raw),
+            dct=day_of(lines[1]),
             event_dates=sorted(dates, key=lambda date: date.offsets),
         )
 
 
-def _moved(raw: str, offset: int) -> int:
-    """An offset, once each line is a paragraph."""
-    return offset + raw.count("\n", 0, offset)
+def files_of(path: Path) -> list[Path]:
+    """A document's text and its labels."""
+    return [path.with_suffix(".TXT" if path.suffix.isupper() else ".txt"), path]
+
+
+def _spaced(raw: str) -> str:
+    """With each line a paragraph."""
+    return re.sub(r"\r\n?|\n", "\n\n", raw.removeprefix("\ufeff"))
 
 
 def _read_note(event: EventDateRecord, note: str) -> bool:

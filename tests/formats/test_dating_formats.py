@@ -6,6 +6,7 @@ import pytest
 
 from spacy_discourse.annotations.record import EventRecord, LinkRecord, Record, TimexRecord
 from spacy_discourse.errors import FormatError
+from spacy_discourse.formats.corpora import corpus_paths, read_corpus
 from spacy_discourse.formats.dated_texts import read_dated_texts, read_dated_windows, text_checksum
 from spacy_discourse.formats.event_dates import add_timeml_dates
 from spacy_discourse.formats.eventtime import add_eventtime
@@ -68,8 +69,9 @@ EDGE_LIST
 """
 
 
-def test_tdg_places_each_event_by_its_time(write):
-    (record,) = read_tdg(write("dev.txt", TDG))
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_tdg_places_each_event_by_its_time(write, space):
+    (record,) = read_tdg(write("dev.txt", TDG.replace("It opened", f"It{space}opened")))
     text = '"Fair" opens\n\nOctober 29, 2012\n\nIt opened (late) on Saturday.\n\nCrowds came.'
     assert (record.id, record.text, record.dct) == ("tdg-7", text, "2012-10-29")
     assert places(record) == {"opened": ("within", "Saturday"), "came": ("before", "dct")}
@@ -129,6 +131,58 @@ def test_timeset_keeps_the_notes_that_it_can_read(write):
     assert (record.dct, values(record)) == ("2023-04-07", {"left": "2022-05", "ran": None})
 
 
+STORY = "Title\nApril 7, 2023\nHe left in May."
+
+
+def timeset_labels(start):
+    return (
+        f"T1\tevent {start} {start + 4}\tleft\nE1\tevent:T1\n#1\tAnnotatorNotes\xa0E1\t2022-05-xx"
+    )
+
+
+@pytest.mark.parametrize(
+    "text, start",
+    [
+        (STORY.replace("\n", "\r\n"), 23),
+        (STORY.replace("\n", "\r\n"), 25),
+        (STORY.replace("\n", "\r"), 23),
+        (f"\ufeff{STORY}", 24),
+    ],
+)
+def test_timeset_offsets_fit_however_the_text_was_saved(write, tmp_path, text, start):
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    record = read_timeset(write("a.ann", timeset_labels(start)))
+    assert (record.text, values(record)) == (STORY.replace("\n", "\n\n"), {"left": "2022-05"})
+
+
+def test_timeset_refuses_a_text_that_has_changed(write):
+    write("a.txt", f"New {STORY}")
+    with pytest.raises(FormatError, match=r"line 2: a.txt has no 'left'"):
+        read_timeset(write("a.ann", timeset_labels(23)))
+
+
+def test_timelines_need_no_title_and_no_lower_case_suffix(write, tmp_path):
+    write("texts/12.XML", cat(["Firm sold", "June 9 , 2008"]))
+    with pytest.raises(FormatError, match=r"holds no \.txt file"):
+        read_timelines(tmp_path / "texts", tmp_path / "texts")
+    write("timelines/FIRM.TXT", "1\t2008\t12-0-sold")
+    (record,) = read_timelines(tmp_path / "texts", tmp_path / "timelines")
+    assert values(record) == {"sold": "2008"}
+
+
+@pytest.mark.parametrize(
+    "kind, ids", [("tdg", ["tdg-7"]), ("timeset", ["timeset-a"]), (None, ["1_1"])]
+)
+def test_a_folder_of_a_dating_corpus_can_be_converted(write, tmp_path, kind, ids):
+    write("tdg/dev.txt", TDG)
+    write("timeset/a.txt", STORY)
+    write("timeset/a.ann", timeset_labels(23))
+    write("None/1_1.xml.xml", cat(["He fled ."]))
+    write("None/README.txt", "Not a corpus.")
+    files = corpus_paths(tmp_path / str(kind), kind)
+    assert [record.id for file in files for record in read_corpus(file, kind)] == ids
+
+
 @pytest.fixture
 def news():
     events = [EventRecord(id=f"e{i}", start=2 * i, end=2 * i + 1) for i in range(4)]
@@ -154,6 +208,12 @@ def test_eventtime_keeps_its_days_as_given(news, write):
     assert days(lasting.ended) == ("1998-01-08", None)
 
 
+def test_eventtime_reads_quoted_cells(news, write):
+    cells = ["n", 0, 0, "event", "e0", 1, "time", "1998-01-08"]
+    add_eventtime([news], write("times.tab", "\t".join(f'"{x}"' for x in cells)))
+    assert values(news) == {"a": "1998-01-08"}
+
+
 def test_timeml_links_give_dates_in_either_direction(news):
     links = ["e0 BEFORE dct", "t1 INCLUDES e0", "e1 IS_INCLUDED dct", "t1 ENDS e2", "e3 AFTER e0"]
     news.tlinks = [
@@ -173,7 +233,7 @@ def test_questions_name_instances_and_the_time_of_writing(write, tmp_path):
         '<MAKEINSTANCE eventID="e1" eiid="ei9"/></TimeML>',
     )
     rows = write(
-        "q.txt", "1|a.tml|IS ei9 BEFORE t0|Has he?|yes\n2|a.tml|IS ei9 AFTER t0|Will he?|is"
+        "q.txt", "1|a.tml|IS\xa0ei9 BEFORE t0|Has he?|Yes|\n2|a.tml|IS ei9 AFTER t0|Will he?|is"
     )
     with pytest.warns(UserWarning, match="line 2: skipped"):
         (record,) = read_qa_tempeval(rows, tmp_path / "texts")
@@ -218,6 +278,11 @@ def test_a_label_means_the_same_in_a_text_and_beside_one(write, label, date, end
         (read_dated_texts, "version 1\n=== a-1 -\n{war}", "line 3: a brace"),
         (read_tdg, "Some text", "line 1: expected a filename"),
         (read_tdg, TDG.replace("1_1_1\tEvent", "1_1_9\tEvent"), "line 9: .* no tokens 1 to 9"),
+        (read_tdg, TDG.replace("29 , 2012", "29"), "line 2: expected a full date"),
+        (read_tdg, TDG.replace("October 29 , 2012", "01/02/2012"), "line 2: expected a full date"),
+        (read_tdg, "", "is empty"),
+        (lambda path: add_eventtime([], path), "\n", "is empty"),
+        (lambda path: read_qa_tempeval(path, "."), "", "is empty"),
         (read_storyline, "<Document/>", "no <token>"),
         (read_storyline, cat(["A"], f"<Markables>{markable('X', 1, [5])}</Markables>"), "id '5'"),
         (lambda path: read_qa_tempeval(path, "."), "1|a.tml|yes", "line 1: expected number"),
