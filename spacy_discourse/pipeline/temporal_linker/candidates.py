@@ -10,6 +10,7 @@ import numpy
 from spacy.tokens import Doc, Span
 
 from ...annotations import store
+from ..long_sentences import LONGEST_SENTENCE
 from ..syntax import sentence_numbers, word_indices
 
 Pair = tuple[Span, Span | None]
@@ -17,8 +18,8 @@ Candidates = Callable[[Doc], Iterable[Pair]]
 
 # These say how long or how often, of an event in their own sentence.
 _UNANCHORED = {"DURATION", "SET"}
-# A longer sentence is unpunctuated text, in which so many words count as one sentence.
-_LONGEST_SENTENCE, _SENTENCE_WORDS = 250, 25
+# Our parser cuts an overlong sentence. In one that the user set, so many words count as one.
+_SENTENCE_WORDS = 25
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _places(doc: Doc, nodes: list[Span]) -> list[int]:
     """
     words = word_indices(doc)
     sentences = numpy.array(sentence_numbers([doc[i] for i in words.tolist()]), int)
-    is_overlong = numpy.bincount(sentences)[sentences] > _LONGEST_SENTENCE
+    is_overlong = numpy.bincount(sentences)[sentences] > LONGEST_SENTENCE
     steps = numpy.where(numpy.diff(sentences, prepend=0), _SENTENCE_WORDS, is_overlong)
     following = numpy.searchsorted(words, [span.start for span in nodes])
     return numpy.append(0, steps.cumsum())[(following + 1).clip(max=len(words))].tolist()

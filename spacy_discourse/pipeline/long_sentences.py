@@ -1,0 +1,48 @@
+"""Where to cut a sentence that never ends, as a transcript's does.
+
+`Span.sent` and `Token.children` walk a whole sentence, so every component that reads the tree
+would take quadratic time on one.
+"""
+
+import numpy
+from spacy.tokens import Doc
+
+# In words. A longer sentence is taken for unpunctuated text.
+LONGEST_SENTENCE = 250
+_SHORTEST_PIECE, _LONGEST_PIECE = 12, 40
+# What it costs to cut an arc. Those between clauses are the cheapest.
+_ARC_COSTS = {"parataxis": 1, "punct": 1, "conj": 2, "advcl": 3, "ccomp": 4}
+_OTHER_ARC_COST = 8
+
+
+def with_cuts(parsed: Doc, starts: numpy.ndarray) -> numpy.ndarray | None:
+    """Sentence starts to parse a Doc again with, or None if it needs no more.
+
+    Args:
+        parsed: The Doc's first parse.
+        starts: Each token's SENT_START before that parse. Nothing is cut where it forbids that.
+    """
+    overlong = [x for x in parsed.sents if len(x) > LONGEST_SENTENCE]
+    if not overlong:
+        return None
+    costs, cuts = _costs(parsed), []
+    costs[starts.astype(int) < 0] = numpy.inf
+    for sentence in overlong:
+        at = sentence.start
+        while sentence.end - at > _LONGEST_PIECE + _SHORTEST_PIECE:
+            at += _SHORTEST_PIECE + int(costs[at + _SHORTEST_PIECE : at + _LONGEST_PIECE].argmin())
+            cuts += [at] if costs[at] < numpy.inf else []
+    cut = starts.copy()
+    cut[cuts] = 1
+    return cut if cuts else None
+
+
+def _costs(doc: Doc) -> numpy.ndarray:
+    """Of starting a sentence at each token: the arcs that this would cut."""
+    changes = numpy.zeros(len(doc) + 1)
+    for token in doc:
+        first, last = sorted((token.i, token.head.i))
+        cost = _ARC_COSTS.get(token.dep_, _OTHER_ARC_COST)
+        changes[first + 1] += cost
+        changes[last + 1] -= cost
+    return changes[:-1].cumsum() + [_OTHER_ARC_COST * token.is_punct for token in doc]
