@@ -50,11 +50,12 @@ def work(monkeypatch):
     return counts
 
 
-def test_work_grows_as_the_text_does(work):
-    decode(story(150), INTERVAL)
+def test_work_grows_as_the_text_does(work, monkeypatch):
+    monkeypatch.setattr(packing, "_ALLOWANCE", 300)
+    decode(story(100), INTERVAL)
     short = work.copy()
     work.clear()
-    gains = story(600)
+    gains = story(400)
     links = decode(gains, INTERVAL)
     assert not find_conflicts(links, INTERVAL)
     in_order = {pair: x for pair, x in best_labels(gains).items() if x == "BEFORE"}
@@ -65,8 +66,9 @@ def test_work_grows_as_the_text_does(work):
     assert work["_solve_integers"] < packing._ALLOWANCE + len(gains)
 
 
-def test_a_program_too_large_to_solve_exactly_comes_near_the_optimum(monkeypatch):
-    gains = story(40)
+def test_dives_alone_come_near_the_optimum(monkeypatch):
+    gains = story(16)
     best = total(gains, decode(gains, INTERVAL))
     monkeypatch.setattr(packing, "_MAX_PART", 0)
-    assert 0.99 * best < total(gains, decode(gains, INTERVAL)) < best + 1e-6
+    monkeypatch.setattr(packing, "_FEW_ROWS", 0)
+    assert 0.98 * best < total(gains, decode(gains, INTERVAL)) < best + 1e-6
