@@ -21,6 +21,8 @@ _BLOB = re.compile(rf"(?=\S{{2000}})(?!{_ROW.pattern})\S++(?<!{_MARK}{{{_ROW_LEN
 
 
 class LongRunTokenizer(Tokenizer):
+    token_match: Callable[[str], re.Match[str] | None] | None
+
     def find_prefix(self, string: str) -> int:
         return _opening_row(string) or super().find_prefix(string)
 
