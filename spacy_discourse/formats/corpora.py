@@ -17,10 +17,15 @@ def corpus_paths(path: Path, kind: str | None) -> list[Path]:
     """The file itself, or a folder's files of that kind or of any known one."""
     if not path.is_dir():
         return [path]
-    kinds = {file: kind_of(file) for file in path.rglob("[!.]*") if file.is_file()}
+    named = CORPUS_READERS[kind].when_named if kind else ()
+    kinds = {
+        file: kind if file.suffix.lower() in named else kind_of(file)
+        for file in path.rglob("[!.]*")
+        if file.is_file()
+    }
     readers = {name: x for name, x in CORPUS_READERS.items() if kind in (None, name)}
     if readers.keys().isdisjoint(kinds.values()):
-        suffixes = dict.fromkeys(suffix for x in readers.values() for suffix in x.suffixes)
+        suffixes = named or dict.fromkeys(y for x in readers.values() for y in x.suffixes)
         raise FormatError(path, None, f"the folder holds no {' or '.join(suffixes)} file")
     files: list[Path] = []
     for name, reader in readers.items():

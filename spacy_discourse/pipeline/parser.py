@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from ..models.encoder.windows import STRAIGHT_QUOTES
 from ..models.ops import multiply_with_torch
+from .long_sentences import with_cuts
 from .shared_folders import readable_folder, writable_folder
 from .syntax import word_indices
 
@@ -80,11 +81,19 @@ class PlainTok2Vec(Tok2Vec):
 
 class PlainParser(DependencyParser):
     def predict(self, docs: Iterable[Doc]) -> list[Doc]:  # type: ignore[override]
+        docs = [docs] if isinstance(docs, Doc) else list(docs)
+        starts = [doc.to_array(SENT_START)[word_indices(doc)] for doc in docs]
+        parses = self._parse(docs, starts)
+        for i, doc in enumerate(docs):
+            if (cut := with_cuts(parses[i], starts[i])) is not None:
+                (parses[i],) = self._parse([doc], [cut])
+        return parses
+
+    def _parse(self, docs: list[Doc], sentence_starts: list[Any]) -> list[Doc]:
         copies = []
-        for doc in [docs] if isinstance(docs, Doc) else docs:
+        for doc, starts in zip(docs, sentence_starts, strict=True):
             plain, words = _plain(doc), word_indices(doc)
             if len(words):
-                starts: Any = doc.to_array(SENT_START)[words]
                 plain.from_array([SENT_START], starts)
                 plain[0].is_sent_start = True
             if doc.tensor.size:

@@ -90,7 +90,7 @@ def test_odd_texts_work(nlp, text):
     assert {"events", "timexes", "mentions"} <= set(doc.spans)
 
 
-@pytest.mark.filterwarnings("ignore:The temporal ILP")
+@pytest.mark.filterwarnings("error:The temporal ILP")
 def test_unpunctuated_text_works(nlp):
     doc = nlp("we ate lunch and then we walked home and tom called his sister " * 60)
     assert len(doc.spans["events"]) > 150
@@ -136,6 +136,7 @@ def test_blank_lines_and_list_items_start_sentences(nlp):
     assert len(list(doc.sents)) >= 4
 
 
+@pytest.mark.filterwarnings("error:The temporal ILP")
 def test_20000_words_admit_one_timeline(nlp):
     doc = nlp("\n\n".join(TEXTS * 9))
     assert len(doc.text.split()) > 20_000
