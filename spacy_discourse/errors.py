@@ -1,7 +1,18 @@
 """The exceptions that the library raises on purpose."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
+
+
+def escaped(message: object) -> str:
+    """With "?" for each control character, which a terminal would obey. Line ends stay."""
+    return "".join(x if x.isprintable() or x == "\n" else "?" for x in str(message))
+
+
+def warn(message: str) -> None:
+    """For a warning that quotes a file's name or content."""
+    warnings.warn(escaped(message.replace("\n", " ")), stacklevel=3)
 
 
 class DiscourseError(ValueError):
@@ -23,7 +34,11 @@ class FormatError(DiscourseError):
 
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}, line {self.line}"
-        return f"{place}: {self.cause}"
+        return escaped(f"{place}: {self.cause}")
+
+
+class UnreachableError(FormatError):
+    """A file or a folder cannot be opened, so nothing is known of what it holds."""
 
 
 class MissingComponentError(DiscourseError):

@@ -3,16 +3,15 @@
 import codecs
 import io
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from .errors import FormatError
+from .errors import FormatError, warn
 
 # Python's "surrogateescape" gives one of these for each byte that is not UTF-8.
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
@@ -36,13 +35,13 @@ def text_lines(
         name: What errors and warnings call it.
         encoding: By default UTF-16 after its byte order mark, and otherwise UTF-8, where any
             stray byte is Windows-1252. Libraries that guess need the whole file in memory.
-        max_length: Refuse a line of this many characters. By default there is no limit.
+        max_length: Give only this many characters of a longer line. By default there is no limit.
 
     Yields:
         Each line with its own line end, so that offsets refer to the user's text.
 
     Raises:
-        FormatError: The stream is binary, is not in that encoding, or has too long a line.
+        FormatError: The stream is binary, or is not in that encoding.
     """
     if raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = encoding or "utf-16"
@@ -51,19 +50,18 @@ def text_lines(
     with io.TextIOWrapper(raw, encoding or "utf-8-sig", errors, newline="") as file:
         try:
             for number, line in enumerate(iter(partial(file.readline, max_length), ""), start=1):
-                if len(line) == max_length:
-                    cause = f"the line is over {max_length:,} characters long"
-                    raise FormatError(name, number, cause)
+                is_cut = len(line) == max_length and not line.endswith(("\n", "\r"))
                 if number == 1:
-                    line = line.removeprefix("\ufeff")
+                    line = line if is_cut else line.removeprefix("\ufeff")
                     refuse_binary(line, name, signatures=("%PDF-", "{\\rtf"))
                 if not line.isascii() and _STRAY_BYTE.search(line):
                     line = line.translate(_WINDOWS_1252)
                     if not has_warned:
-                        message = f"{name} is not all UTF-8; read the rest as Windows-1252"
-                        warnings.warn(message, stacklevel=2)
+                        warn(f"{name} is not all UTF-8; read the rest as Windows-1252")
                     has_warned = True
                 yield line
+                while is_cut and (rest := file.readline(max_length)):
+                    is_cut = not rest.endswith(("\n", "\r"))
         except UnicodeError as error:
             raise FormatError(name, None, str(error)) from None
 
@@ -75,9 +73,9 @@ def refuse_binary(text: str, name: Path | str, signatures: tuple[str, ...] = ())
         raise FormatError(name, None, cause)
 
 
-def decode(data: bytes, name: Path | str) -> str:
+def decode(data: bytes, name: Path | str, encoding: str | None = None) -> str:
     """A whole file's text, as `text_lines` reads it."""
-    text = "".join(text_lines(io.BufferedReader(io.BytesIO(data)), name))
+    text = "".join(text_lines(io.BufferedReader(io.BytesIO(data)), name, encoding))
     refuse_binary(text, name)
     return text
 
@@ -85,9 +83,18 @@ def decode(data: bytes, name: Path | str) -> str:
 def ways_of_counting(path: Path | str) -> list[str]:
     """A file's text as annotation tools may have counted it: CRLF as one or two, a mark or not."""
     data = read_bytes(path)
-    text = decode(data, path)
+    text = _labelled_text(data, path)
     marks = ("", "\ufeff") if data.startswith(codecs.BOM_UTF8) else ("",)
     return [mark + x for mark in marks for x in dict.fromkeys((text, text.replace("\r\n", "\n")))]
+
+
+def _labelled_text(data: bytes, path: Path | str) -> str:
+    """Labels vouch that it is a text, so it may hold a NUL, or start as a binary file does."""
+    is_utf_16 = data.count(0) * 3 > len(data) > 20
+    with suppress(UnicodeError):
+        if not is_utf_16:
+            return data.decode("utf-8-sig")
+    return decode(data, path)
 
 
 def numbered_lines(path: Path | str) -> Iterator[tuple[int, str]]:

@@ -26,7 +26,9 @@ def annotate(
     kind: Annotated[
         Format | None, Option("--format", help="By default the output's suffix, or else table.")
     ] = None,
-    dct: Annotated[str | None, Option(help="When the texts without a date were written.")] = None,
+    dct: Annotated[
+        str | None, Option(help="When the texts were written. A record's own date wins.")
+    ] = None,
     anchor: Annotated[
         list[str] | None, Option(metavar="NAME=DATE", help="A date that the texts count from.")
     ] = None,
@@ -36,8 +38,12 @@ def annotate(
     include: Annotated[
         list[Status] | None, Option(help="Put these events on the timeline too.")
     ] = None,
-    input_format: Annotated[InputFormat | None, Option(help="By default, the suffix.")] = None,
-    text_field: Annotated[str, Option(help="The key or column of the text.")] = "text",
+    input_format: Annotated[
+        InputFormat | None, Option(help="By default, the suffix and the content.")
+    ] = None,
+    text_field: Annotated[
+        str | None, Option(help="The key or column of the text. Default: text.")
+    ] = None,
     date_field: Annotated[str | None, Option(help="That of its date. Default: dct, date.")] = None,
     id_field: Annotated[str | None, Option(help="That of its name. Default: id.")] = None,
     encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
@@ -67,7 +73,7 @@ def annotate(
     statuses = sorted(status.value for status in include or ())
     index = str(evidence.absolute()) if evidence else None
     load = partial(load_annotator, pipeline, backbone, day_first=day_first, evidence=index)
-    worker = Worker(load, gpu_id, writer, WriteOptions(statuses, not reader.is_single(inputs)))
+    worker = Worker(load, gpu_id, writer, WriteOptions(statuses))
     # Progress files store this list, so its order stays.
     extras = sorted(f"{name}={value}" for name, value in anchors.items())
     extras += [index] if index else []

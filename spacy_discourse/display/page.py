@@ -13,6 +13,7 @@ import jinja2
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..annotations.citations import has_places, source_and_place
 from ..timeline.offsets import time_in_words
 from ..timeline.rows import ACTUAL, OTHER_STATUSES, Row
 from ..timeline.timeline import Timeline
@@ -114,7 +115,8 @@ def _entry(timeline: Timeline, rows: list[Row], i: int, dates: list[str]) -> dic
     row = rows[i]
     above = next((rows[j] for j in range(i - 1, -1, -1) if rows[j].status == ACTUAL), None)
     is_ordered = above is None or timeline._starts_in_order(above, row)
-    return {"row": row, "keys": [f"r{i}", *dates], "is_loose": not is_ordered}
+    place = source_and_place(row.event)[1] if has_places(row.event.doc) else ""
+    return {"row": row, "keys": [f"r{i}", *dates], "is_loose": not is_ordered, "place": place}
 
 
 def _pieces(text: str, marks: list[_Mark]) -> Iterator[tuple[str, list[_Mark]]]:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from spacy.tokens import Doc, Span
 
 from ..annotations import store
+from ..annotations.citations import has_places, source_and_place
 from ..annotations.types import Bridge
 from ..timeline.offsets import time_in_words
-from ..timeline.rows import ACTUAL
+from ..timeline.rows import ACTUAL, Row
 from ..timeline.timeline import Timeline
 
 _PHRASE_WIDTH = 44
@@ -41,12 +42,19 @@ def render_text(doc: Doc, timeline: Timeline) -> str:
 
 def render_timeline(timeline: Timeline) -> str:
     has_dates = any(row.date or row.ended for row in timeline)
+    is_cited = len(timeline) > 0 and has_places(timeline[0].event.doc)
+
+    def place(row: Row) -> str:
+        return f"  [{printable(source_and_place(row.event)[1])}]" if is_cited else ""
+
     rows = [
         (
             "~" if row.tie_break else "",
             row.when,
             row.basis if has_dates else "",
-            printable(row.clause) + ("" if row.status == ACTUAL else f" ({row.status})"),
+            printable(row.clause)
+            + ("" if row.status == ACTUAL else f" ({row.status})")
+            + place(row),
         )
         for row in timeline
     ]

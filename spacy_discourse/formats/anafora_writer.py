@@ -1,5 +1,6 @@
 """Writes Anafora's XML. What THYME's schema lacks goes in `x-` attributes, which tools ignore."""
 
+import re
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -12,6 +13,8 @@ from .thyme_terms import CLASSES
 
 _TYPES = {label: kind for kind, label in CLASSES.items()}
 _NOT_EXTRA = {"id", "start", "end", "negated", "modality", "instances"}
+# XML has no way to write these.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_anafora(path: Path | str, record: Record) -> None:
@@ -40,7 +43,7 @@ def to_anafora(record: Record) -> str:
     root = Element("data", {"x-partial": "tlinks"} if "tlinks" in (record.partial or ()) else {})
     _add(SubElement(root, "info"), progress="completed", dct=record.dct)
     annotations = SubElement(root, "annotations")
-    name = "".join(x for x in record.id if x.isalnum() or x in "_-") or "text"
+    name = "".join(x for x in record.id if x.isalnum() or x in "_-")[-60:] or "text"
     ids = {node.id: f"{n}@e@{name}@system" for n, node in enumerate(record.nodes, start=1)}
     to_writing = relations_to_writing(record)
     for node in record.nodes:
@@ -51,7 +54,8 @@ def to_anafora(record: Record) -> str:
         kind = label.replace("_", "-")
         _add(SubElement(link, "properties"), Source=ids[source], Type=kind, Target=ids[target])
     indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+    xml = _FORBIDDEN.sub("\ufffd", tostring(root, "unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
 
 
 def _entity(node: SpanRecord, name: str, to_writing: str | None) -> Element:

@@ -1,17 +1,23 @@
 """Where `annotate` puts its results: standard output, one file, or a file for each text."""
 
 import re
+import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import SEEK_END, SEEK_SET, BytesIO
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import DiscourseError
+from .folders import reads_from
 from .progress import Progress, progress_path
+from .readers.common import STDIN
 from .registry import READERS, WRITERS, Writer, writer_function, writer_of
 from .sources import Text
+
+# Leaves room for a number and Anafora's long suffix in the 255 that file systems allow.
+_MAX_NAME_BYTES = 180
 
 
 class Output:
@@ -44,9 +50,12 @@ class Output:
 class _File(Output):
     """Touches no file until there is something to write, so a failed run destroys nothing."""
 
-    def __init__(self, writer: Writer, path: Path, settings: str | None) -> None:
+    def __init__(
+        self, writer: Writer, path: Path, settings: str | None, inputs: Sequence[Path]
+    ) -> None:
         super().__init__(writer, to_file=True)
         self._path = path
+        self._may_feed_input = STDIN in inputs
         # Imported now, since a missing library would otherwise waste the run.
         self._join = writer_function(writer.join) if writer.join else None
         # The parts to be joined wait in another file until the end.
@@ -78,26 +87,54 @@ class _File(Output):
             if self._join:
                 self._join(self._path, self._parts())
                 self._stream.unlink()
+            elif self.progress is not None and self.progress.unseen:
+                self._drop_stale_results()
         super().end()
 
     def _open(self) -> BinaryIO:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        if self._may_feed_input and not self._ends[-1] and self._stream.is_file():
+            # A new file, so that a program that pipes the old one to us reads it to its end.
+            self._replace([])
         self._file = self._stream.open("ab" if self._ends[-1] else "wb")
         if self._ends[-1]:
             self._file.truncate(self._ends[-1])
         return self._file
 
     def _parts(self) -> Iterator[bytes]:
+        """Each result, but for those whose texts have changed or gone since an interruption."""
+        stale = self.progress.unseen if self.progress else {}
         with self._stream.open("rb") as file:
-            yield from (file.read(end - start) for start, end in pairwise(self._ends))
+            for start, end in pairwise(self._ends):
+                part = file.read(end - start)
+                if end not in stale:
+                    yield part if start else part.removeprefix(self._header)
+
+    def _drop_stale_results(self) -> None:
+        self._replace(chain([self._header], self._parts()))
+
+    def _replace(self, parts: Iterable[bytes]) -> None:
+        target = self._stream.resolve()
+        draft = target.with_name(f".{target.name}.draft")
+        with draft.open("wb") as file:
+            shutil.copymode(target, draft)
+            file.writelines(parts)
+        draft.replace(target)
 
 
 class _Folder(Output):
     """A file, or a folder of files, for each text."""
 
-    def __init__(self, writer: Writer, path: Path, settings: str | None) -> None:
+    def __init__(
+        self, writer: Writer, path: Path, settings: str | None, inputs: Sequence[Path]
+    ) -> None:
         super().__init__(writer)
         self._path = path
+        # Only these can be overwritten by a file in the folder.
+        near = [
+            x for x in inputs if x == STDIN or x.is_dir() or x.resolve().parent == path.resolve()
+        ]
+        self._inputs = [x for x in near if x == STDIN or x.is_dir() or writer_of(x)]
         self._names: set[str] = set()
         self._counts: dict[str, int] = {}
         if settings is not None:
@@ -118,23 +155,37 @@ class _Folder(Output):
         """An id is the user's data, so it may neither leave the folder nor overwrite another."""
         known = tuple(s for x in READERS.values() if x.holds_one_text for s in x.suffixes if s)
         base = Path(name).stem if name.lower().endswith(known) else name
-        stem = re.sub(r"[^\w.-]+", "-", base)[-60:].strip(".-") or "text"
+        short = re.sub(r"[^\w.-]+", "-", base)[-60:].encode()[-_MAX_NAME_BYTES:]
+        stem = short.decode(errors="ignore").strip(".-") or "text"
         suffix = next(iter(self._writer.suffixes), "")
         unique = stem + suffix
-        while unique.lower() in self._names:
+        while not self._take(unique):
             self._counts[stem] = self._counts.get(stem, 1) + 1
             unique = f"{stem}-{self._counts[stem]}{suffix}"
-        self._names.add(unique.lower())
         return unique
 
+    def _take(self, name: str) -> bool:
+        """A text that has changed since an interruption takes the place of its old result."""
+        if self.progress is not None and self.progress.unseen.pop(name, None):
+            return True
+        if name.lower() in self._names or any(
+            reads_from(x, self._path / name) for x in self._inputs
+        ):
+            return False
+        self._names.add(name.lower())
+        return True
 
-def open_output(kind: str, path: Path | None, settings: str, *, is_single: bool) -> Output:
+
+def open_output(
+    kind: str, path: Path | None, settings: str, inputs: Sequence[Path], *, is_single: bool
+) -> Output:
     """Choose where results go. Nothing is written yet.
 
     Args:
         kind: The name of a registered writer.
         path: A file or a folder, or None for standard output.
         settings: What the results depend on. A run resumes only with those that it began with.
+        inputs: What is being read, and so must not be overwritten.
         is_single: Whether there is just one text.
 
     Raises:
@@ -142,7 +193,7 @@ def open_output(kind: str, path: Path | None, settings: str, *, is_single: bool)
     """
     writer, resumable = WRITERS[kind], None if is_single else settings
     if writer.file_per_text and path and (path.is_dir() or not writer_of(path)):
-        return _Folder(writer, path, resumable)
+        return _Folder(writer, path, resumable, inputs)
     if writer.file_per_text and not is_single:
         raise DiscourseError(f"{kind} holds one text a file. Name a folder with --output.")
     if path is None:
@@ -151,4 +202,4 @@ def open_output(kind: str, path: Path | None, settings: str, *, is_single: bool)
         return Output(writer)
     if path.is_dir():
         raise DiscourseError(f"{path} is a folder, and {kind} goes to one file.")
-    return _File(writer, path, resumable)
+    return _File(writer, path, resumable, inputs)

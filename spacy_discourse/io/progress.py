@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections import Counter
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,9 +29,17 @@ def progress_path(output: Path) -> Path:
 
 
 def digest_of(text: Text) -> str:
-    # A text without anchors keeps the digest that it has in older progress files.
-    fields = text.id, str(text.dct), text.text, *([str(text.anchors)] if text.anchors else ())
-    return hashlib.sha256(ascii(fields).encode()).hexdigest()[:24]
+    """Of its file's name, and after a dash, of all that its result depends on."""
+    return f"{_hash(str(text.path))[:8]}-{_hash((_content_digest(text), text.citations))}"
+
+
+def _content_digest(text: Text) -> str:
+    """What the progress files of releases without citations hold."""
+    return _hash((text.id, str(text.dct), text.text, *([text.anchors] if text.anchors else ())))
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]
 
 
 def _checksum(files: Sequence[bytes]) -> int:
@@ -48,7 +56,12 @@ class Progress:
         self._header = json.dumps({"version": FORMAT_VERSION, "settings": settings})
         self._file: TextIO | None = None
         self.finished = self._read(files_at) if path.exists() else []
-        self._unseen = Counter(entry.digest for entry in self.finished)
+        # Those that the input has not shown again, by their places and by their digests.
+        self.unseen = {entry.place: entry.digest for entry in self.finished}
+        self._places: dict[str, deque[int | str]] = defaultdict(deque)
+        for entry in self.finished:
+            self._places[entry.digest].append(entry.place)
+        self._files_seen: set[str] = set()
 
     def _read(self, files_at: FilesAt) -> list[Finished]:
         header, *lines = self.path.read_text("utf-8", "replace").split("\n")
@@ -57,28 +70,30 @@ class Progress:
                 "An unfinished run with other options, or of another release, wrote this output. "
                 f"Repeat its command, or delete {self.path} to start again."
             )
-        finished = []
+        finished = {}
         # The interruption may have cut either file short, and the output may have changed since.
         with suppress(OSError, TypeError, ValueError):
             for line in lines[:-1]:
                 entry = Finished(*json.loads(line))
-                if _checksum(files_at(entry.place)) != entry.checksum:
+                if _checksum(files_at(entry.place)) == entry.checksum:
+                    finished[entry.place] = entry
+                elif isinstance(entry.place, int):
                     break
-                finished.append(entry)
-        return finished
+        return list(finished.values())
 
     @property
-    def unseen(self) -> int:
-        """How many finished texts the input has not shown again."""
-        return self._unseen.total()
+    def misses_a_file(self) -> bool:
+        """Whether some finished text is from a file that has given no text this time."""
+        return any(x.partition("-")[0] not in self._files_seen for x in self.unseen.values())
 
     def has(self, text: Text) -> bool:
         """Each finished text answers for one text of the input."""
-        digest = digest_of(text)
-        if not self._unseen[digest]:
+        if not self.unseen:
             return False
-        self._unseen[digest] -= 1
-        return True
+        digest = digest_of(text)
+        self._files_seen.add(digest.partition("-")[0])
+        places = self._places.get(digest) or self._places.get(_content_digest(text))
+        return places is not None and bool(places) and bool(self.unseen.pop(places.popleft(), None))
 
     def add(self, digest: str, place: int | str, files: Sequence[bytes]) -> None:
         if self._file is None:
@@ -92,8 +107,3 @@ class Progress:
         if self._file is not None:
             self._file.close()
         self.path.unlink(missing_ok=True)
-        if stale := self.unseen:
-            raise DiscourseError(
-                f"The output holds {stale} results from before the interruption whose texts have "
-                "since changed or gone. Run the command again to replace it."
-            )

@@ -18,7 +18,7 @@ def read_raw_texts(
     paths: Iterable[Path], text_field: str = "text", *, dated: bool = True
 ) -> Iterator[tuple[str, date | str | None]]:
     """Each text and its date, from TimeML, XML's <text> elements, and all that `annotate` reads."""
-    reader = SourceReader(Fields(text_field), dated=dated)
+    reader = SourceReader(Fields(None if text_field == "text" else text_field), dated=dated)
     for path in paths:
         files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
         marked = [file for file in files if file.suffix.lower() in _MARKUP]

@@ -21,9 +21,10 @@ class Reader:
     Args:
         title: What help and messages call it.
         read: `read(source: Source)` yields a `Document` for each text, or a `FormatError` in
-            the place of a bad one. It raises the error if the whole file is bad.
+            the place of a bad one. It raises the error if the whole file is bad. It may also
+            yield an `Attachment`, which is read as a file of its own.
         suffixes: In lower case. In a folder, only files with a registered suffix are read.
-        holds_one_text: Whether a file is always a single text.
+        holds_one_text: Whether a file is a single text, but for attachments and great length.
     """
 
     title: str
@@ -64,8 +65,16 @@ class Writer:
 
 
 READERS = {
-    "text": Reader("text", "text:read", (".txt", ".text", ".md", ""), holds_one_text=True),
-    "jsonl": Reader("JSONL", "jsonl:read", (".jsonl", ".ndjson", ".json")),
+    "text": Reader("text", "text:read", (".txt", ".text", ".log", ""), holds_one_text=True),
+    "markdown": Reader("Markdown", "markdown:read", (".md", ".markdown"), holds_one_text=True),
+    "html": Reader("HTML", "html:read", (".html", ".htm", ".xhtml"), holds_one_text=True),
+    "pdf": Reader("PDF", "pdf:read", (".pdf",), holds_one_text=True),
+    "docx": Reader("Word (.docx)", "docx:read", (".docx", ".docm"), holds_one_text=True),
+    "eml": Reader("mail (.eml)", "eml:read", (".eml",), holds_one_text=True),
+    "mbox": Reader("mbox", "mbox:read", (".mbox",)),
+    "msg": Reader("Outlook (.msg)", "msg:read", (".msg",), holds_one_text=True),
+    "xlsx": Reader("Excel (.xlsx)", "xlsx:read", (".xlsx", ".xlsm"), holds_one_text=True),
+    "jsonl": Reader("JSON", "jsonl:read", (".jsonl", ".ndjson", ".json")),
     "csv": Reader("CSV", "csv:read", (".csv", ".tsv")),
     "parquet": Reader("Parquet", "parquet:read", (".parquet",)),
 }
@@ -117,7 +126,7 @@ def choose_writer(name: str | None, output: Path | None, *, with_evidence: bool)
 
 
 def readable_formats() -> str:
-    """For help and messages: "text, JSONL, CSV or Parquet"."""
+    """For help and messages: "text, Markdown, ... CSV or Parquet"."""
     return either(reader.title for reader in READERS.values())
 
 

@@ -2,17 +2,20 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from tqdm import tqdm
 
 from ..display.text import printable
-from ..errors import DiscourseError, FormatError
+from ..errors import DiscourseError, FormatError, UnreachableError
+from .folders import is_stream, reads_from
 from .outputs import Output, open_output
 from .progress import progress_path
 from .readers.common import STDIN
-from .sources import SourceReader, Text, reads_from
+from .sources import SourceReader, Text
 from .worker import Result, Worker, batches
 
 
@@ -48,16 +51,16 @@ def annotate_files(
     Raises:
         DiscourseError: The output is an input, or cannot hold the format.
     """
-    # What an unfinished run wrote into an input folder is ours.
-    is_theirs = output and output.is_file() and not progress_path(output).exists()
-    if output and is_theirs and any(reads_from(path, output) for path in inputs):
-        raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
-    is_single = reader.is_single(inputs)
-    sink = open_output(worker.kind, output, settings, is_single=is_single)
+    _check_apart(inputs, output)
+    items, is_single = reader.read(inputs, skip=output), False
+    if reader.may_be_single(inputs):
+        items, is_single = _counted(items)
+    worker = replace(worker, options=replace(worker.options, titled=not is_single))
+    sink = open_output(worker.kind, output, settings, inputs, is_single=is_single)
     # A bar would garble results that go to the same terminal.
     is_quiet = is_single or (output is None and sys.stdout.isatty())
     with Run(sink, is_quiet=is_quiet) as run:
-        texts = run.to_do(reader.read(inputs, skip=output))
+        texts = run.to_do(items)
         if ray is not None:
             from .on_ray import annotate_on_ray
 
@@ -69,12 +72,34 @@ def annotate_files(
     return run.failures
 
 
+def _check_apart(inputs: Sequence[Path], output: Path | None) -> None:
+    if output is None:
+        if shared := next((path for path in inputs if is_stream(path, sys.stdout)), None):
+            raise DiscourseError(f"Standard output goes to the input {shared}. Send it elsewhere.")
+        return
+    # What an unfinished run wrote among its inputs is ours, and is passed over.
+    at_risk = [x for x in inputs if x == STDIN or not progress_path(output).exists()]
+    if any(reads_from(path, output) for path in at_risk):
+        raise DiscourseError(f"{output} is an input. Name another output, or delete it.")
+
+
+def _counted(items: Iterator[Text | FormatError]) -> tuple[Iterator[Text | FormatError], bool]:
+    """The same items, and whether at most one is a text."""
+    opening, count = [], 0
+    for item in items:
+        opening.append(item)
+        if (count := count + isinstance(item, Text)) > 1:
+            break
+    return chain(opening, items), count <= 1
+
+
 class Run:
     """The bookkeeping: what is left to do, what failed, and how far it is."""
 
     def __init__(self, output: Output, *, is_quiet: bool) -> None:
         self.failures = 0
         self._output = output
+        self._lacks_input = False
         finished = len(output.progress.finished) if output.progress else 0
         if finished:
             print(f"Resuming after {finished} finished texts.", file=sys.stderr)
@@ -87,7 +112,7 @@ class Run:
         self._bar.close()
         progress = self._output.progress
         # If finished texts could not be read this time, the run is not over.
-        if kind is None and not (self.failures and progress and progress.unseen):
+        if kind is None and not (self._lacks_input and progress and progress.misses_a_file):
             self._output.end()
         elif progress and progress.path.exists():
             print("Stopped. Run the same command to go on from here.", file=sys.stderr)
@@ -95,6 +120,7 @@ class Run:
     def to_do(self, items: Iterable[Text | FormatError]) -> Iterator[Text]:
         for item in items:
             if isinstance(item, FormatError):
+                self._lacks_input |= isinstance(item, UnreachableError)
                 self._fail(str(item))
             elif not self._output.has(item):
                 yield item

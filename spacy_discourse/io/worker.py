@@ -1,6 +1,5 @@
 """Turns texts into their shares of the output."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,20 +64,13 @@ class Worker:
         try:
             # Words that the vocabulary learns in the zone are forgotten after it.
             with nlp.memory_zone():
-                docs = nlp.pipe(map(self._make_doc, texts))
+                docs = nlp.pipe(text.to_doc(nlp) for text in texts)
                 return [self._result(text, doc) for text, doc in zip(texts, docs, strict=True)]
         except ValueError as error:
             if len(texts) > 1:
                 return [result for text in texts for result in self.annotate([text])]
             fault = FormatError(texts[0].path, texts[0].line, str(error))
             return [Result(texts[0].id, "", [], str(fault))]
-
-    def _make_doc(self, text: Text) -> Doc:
-        doc = self._nlp.make_doc(text.text)
-        doc._.dct = text.dct
-        if text.anchors:
-            doc._.anchors = json.loads(text.anchors)
-        return doc
 
     def _result(self, text: Text, doc: Doc) -> Result:
         written = writer_function(WRITERS[self.kind].write)(doc, text.id, self.options)

@@ -8,6 +8,7 @@ from typing import Any, overload
 
 from spacy.tokens import Span
 
+from ..annotations.citations import get_citation
 from ..annotations.types import EventDate
 from ..errors import DiscourseError
 from ..timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
@@ -64,6 +65,11 @@ class Row:
         """What `when` rests on: its date's basis, `"bounds"` if it has only those, or nothing."""
         found = self.date or self.ended
         return found.basis if found else "bounds" if self.when else ""
+
+    @property
+    def citation(self) -> str | None:
+        """Where its event stands, such as "report.pdf, page 3". None if no file was read."""
+        return get_citation(self.event)
 
     def __str__(self) -> str:
         notes = [self.when, self.status if self.status != ACTUAL else ""]
@@ -172,6 +178,7 @@ class Rows(Sequence[Row]):
                 "ended": row.ended and row.ended.value,
                 "basis": row.basis or None,
                 "score": (found := row.date or row.ended) and round(found.score, 3),
+                "citation": row.citation,
             }
             for row in self
         ]

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 
 from ...files import refuse_binary
-from .common import MAX_CHARACTERS, Document, Source
+from ..limits import MAX_CHARACTERS
+from .common import Document, Source
 
 
 def read(source: Source) -> Iterator[Document]:
     """The whole of `source`, or just enough of it to show that it is too long."""
-    lines, length = [], 0
-    for line in source.lines():
+    lines, places, length = [], [], 0
+    for number, line in enumerate(source.lines(), start=1):
         refuse_binary(line, source.name)
         lines.append(line)
+        if not line.isspace():
+            places.append((length, f"line {number}"))
         if (length := length + len(line)) > MAX_CHARACTERS:
             break
-    yield Document("".join(lines))
+    yield Document("".join(lines), places=places)
