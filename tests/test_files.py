@@ -30,9 +30,10 @@ def test_short_texts_open_in_each_encoding(tmp_path, read):
 
 @pytest.mark.parametrize("read", READERS.values(), ids=READERS)
 @pytest.mark.parametrize("data", [b"PK\3\4\0\0", b"%PDF-1.7\n", "Bo left".encode("utf-16-le")])
+@pytest.mark.filterwarnings("ignore:.*read as PDF")
 def test_a_binary_file_is_refused(tmp_path, read, data):
     (tmp_path / "a.txt").write_bytes(data)
-    with pytest.raises(FormatError, match="a.txt: this is not plain text"):
+    with pytest.raises(FormatError, match="a.txt: (this is not plain text|it is damaged)"):
         read(tmp_path / "a.txt")
 
 

@@ -38,7 +38,8 @@ def test_ray_equals_one_process_though_an_actor_is_killed(tmp_path):
     finally:
         if driver.poll() is None:
             driver.terminate()
-    assert output.read_bytes() == (tmp_path / "alone.jsonl").read_bytes()
+    alone = (tmp_path / "alone.jsonl").read_bytes()
+    assert output.read_bytes() == alone.replace(b"in.jsonl, line", b"in.parquet, row")
 
 
 def test_a_texts_several_files_leave_an_actor_apart(nlp):

@@ -95,3 +95,27 @@ def test_results_under_older_columns_are_made_again(cli, monkeypatch):
     assert "Resuming" not in cli("annotate in.jsonl -o out.csv").err
     cli("annotate in.jsonl -o whole.csv")
     assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+@pytest.mark.parametrize("edited", [0, 1])
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv", "out.parquet", "out --format timeml"])
+def test_a_text_edited_after_an_interruption_is_written_once(cli, monkeypatch, output, edited):
+    def results(path):
+        found = contents(path)
+        if isinstance(found, bytes):
+            return sorted(found.splitlines())
+        return found if path.is_dir() else found.sort_by("id")
+
+    lines = [f'{{"id": {i}, "text": "Bo left in 199{i}.", "date": null}}' for i in range(2)]
+    Path("in.jsonl").write_text("\n".join([*lines, "{bad"]))
+    command, name = "annotate in.jsonl missing.txt -o ", output.split()[0]
+    with monkeypatch.context() as patch:
+        patch.setattr("spacy_discourse.io.run.Run.__exit__", lambda *_: None)
+        cli(command + output, status=1)
+    lines[edited] = lines[edited].replace("Bo", "Ana")
+    Path("in.jsonl").write_text("\n".join([*lines, "{bad"]))
+    errors = cli(command + output, status=1).err
+    assert "Resuming after 2" in errors and "same command" not in errors
+    cli(f"{command}whole/{output}", status=1)
+    assert results(Path(name)) == results(Path("whole", name))
+    assert not list(Path().rglob(".*"))

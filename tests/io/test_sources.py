@@ -1,6 +1,7 @@
 """Users' files, as `annotate` reads them."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,27 @@ def test_a_stray_byte_spoils_nothing_else(cli):
     Path("a.jsonl").write_bytes(b"\n".join(lines))
     assert "line 2" in cli("annotate a.jsonl -o out.jsonl", status=1).err
     assert [record.text for record in read_jsonl("out.jsonl")] == ["café “a”", "Bo left."]
+
+
+def test_no_message_passes_on_the_escapes_in_a_files_name(cli):
+    for suffix, content in (
+        (".png", b""),
+        (".txt", b"caf\xe9"),
+        (".pdf", b""),
+        (".csv", b"text\na"),
+    ):
+        Path(f"\x1b[2J\x9b{suffix}").write_bytes(content)
+    with pytest.warns(UserWarning) as caught:
+        result = cli("annotate .", status=1)
+    messages = [str(x.message) for x in caught if x.category is UserWarning]
+    assert [x.startswith("?[2J?.") for x in messages] == [True] * 3
+    assert "Error: ?[2J?.pdf" in result.err and "\x1b" not in result.out
+
+
+def test_a_missing_extra_stops_only_its_own_files(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.delitem(sys.modules, "spacy_discourse.io.readers.parquet", raising=False)
+    Path("a.parquet").write_bytes(b"")
+    Path("b.txt").write_text("Bo left.")
+    result = cli("annotate .", status=1)
+    assert '".[parquet]"' in result.err and "Bo left" in result.out

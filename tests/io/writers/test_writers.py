@@ -52,6 +52,8 @@ def test_parquet_holds_what_jsonl_does(cli):
     cli("annotate in.jsonl -o out.jsonl")
     assert "in.parquet, line 3" in cli("annotate in.parquet -o out.parquet", status=1).err
     records = [record.model_dump() for record in read_jsonl("out.jsonl")]
+    for row in (row for record in records for row in record["timeline"]):
+        row["citation"] = row["citation"].replace("jsonl, line", "parquet, row")
     assert parquet.read_table("out.parquet").to_pylist() == records
     shutil.copy("in.jsonl", "fake.parquet")
     assert "fake.parquet: " in cli("annotate fake.parquet", status=1).err

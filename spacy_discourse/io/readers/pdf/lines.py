@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from ..blocks import plain
+from ..tables import is_date
 
 # pdfium puts one of these for a hyphen that ends a line.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
@@ -68,7 +69,10 @@ def read_page(page: Any, text_page: Any, number: int) -> Page:
         if own == turn
     ]
     rows = _without_line_numbers(_rows(words))
-    lines = [_joined(handle, cell) for row in rows for cell in _cells(row)]
+    cut = [list(_cells(row)) for row in rows]
+    edges = {round(cell[0].box.left) for cells in cut for cell in cells[1:]}
+    cells = [part for row in cut for cell in row for part in _cut_after_date(cell, edges)]
+    lines = [_joined(handle, cell) for cell in cells]
     return Page(number, frame[2] - frame[0] if turn % 2 else frame[3] - frame[1], lines)
 
 
@@ -132,9 +136,17 @@ def _without_line_numbers(rows: list[list[_Word]]) -> list[list[_Word]]:
 def _cells(row: list[_Word]) -> Iterator[list[_Word]]:
     """Cut at wide gaps. Those of a justified line are all alike."""
     gaps = [b.box.left - a.box.right for a, b in pairwise(row)]
-    wide = max(0.55 * row[0].box.size, 2 * median(gaps) if len(gaps) > 2 else 0)
+    wide = max(0.55 * row[0].box.size, 2 * sorted(gaps)[len(gaps) // 4] if len(gaps) > 2 else 0)
     cuts = [i for i, gap in enumerate(gaps, start=1) if gap > wide]
     return (row[start:end] for start, end in pairwise([0, *cuts, len(row)]))
+
+
+def _cut_after_date(cell: list[_Word], edges: set[int]) -> list[list[_Word]]:
+    """A date that fills its cell leaves no wide gap, but other rows show where the column ends."""
+    for i, word in enumerate(cell[1:7] if edges else (), start=1):
+        if round(word.box.left) in edges and is_date(" ".join(x.box.text for x in cell[:i])):
+            return [cell[:i], cell[i:]]
+    return [cell]
 
 
 def _joined(handle: Any, words: list[_Word]) -> Line:

@@ -8,7 +8,7 @@ from ..tables import is_date
 from .lines import Line, Page
 
 # The shares of a page's height, from either edge, in which they stand, and in which only they do.
-_MARGIN, _RIM = 0.15, 0.05
+_MARGIN, _RIM = 0.15, 0.04
 _MOST_ROWS = 4
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|p\.) ?)?(?:\d{1,3}|x{0,3}(?:ix|iv|vi{0,3}|i{1,3}|x))"
@@ -30,9 +30,9 @@ def without_running_heads(pages: Sequence[Page]) -> list[Page]:
             line
             for line in marginal[i]
             if _PAGE_NUMBER.fullmatch(line.text)
-            or (_is_at_rim(line, page) and line.size < 0.9 * usual_size)
             or any(_repeats(line, other, j - i) for j in near for other in marginal[j])
         }
+        heads |= {x for x in page.lines if _is_at_rim(x, page) and x.size < 0.9 * usual_size}
         cleaned.append(page._replace(lines=[line for line in page.lines if line not in heads]))
     return cleaned
 
