@@ -77,6 +77,8 @@ def _check_apart(inputs: Sequence[Path], output: Path | None) -> None:
         if shared := next((path for path in inputs if is_stream(path, sys.stdout)), None):
             raise DiscourseError(f"Standard output goes to the input {shared}. Send it elsewhere.")
         return
+    if not output.is_file():
+        return
     # What an unfinished run wrote among its inputs is ours, and is passed over.
     at_risk = [x for x in inputs if x == STDIN or not progress_path(output).exists()]
     if any(reads_from(path, output) for path in at_risk):

@@ -44,7 +44,7 @@ def test_the_same_story_gives_the_same_rows_in_each_format(nlp, name):
     (doc,) = nlp.pipe(read(nlp, name, dct="2024-03-27"))
     expected = [
         ("2019-06", "Ilse Varga bought the building"),
-        ("2024-03-24TNI", "A fire destroyed a warehouse"),
+        ("2024-03-24TNI", "A fire destroyed a warehouse in Leeds"),
         ("2024-03-26", "The police questioned a guard"),
     ]
     assert [row for row in rows(doc) if row in expected] == expected

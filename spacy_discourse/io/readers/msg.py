@@ -1,7 +1,9 @@
 """Outlook's mail, read by turning it into an ordinary one."""
 
+import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from email.message import EmailMessage
 from email.parser import HeaderParser
@@ -26,6 +28,8 @@ _SENDER_NAME, _SENDER_SMTP, _SENDER_ADDRESS = 0x0C1A, 0x5D01, 0x0C1F
 _SHORT_NAME, _DISPLAY_NAME, _CONTENT_ID = 0x3704, 0x3001, 0x3712
 _ENCLOSED_MAIL = "__substg1.0_3701000D"
 _PROPERTIES = "__properties_version1.0"
+# RTF may wrap HTML, whose tags are dropped.
+_HTML_BREAK = re.compile(r"\{\\\*\\htmltag\d* ?</(?:p|div|li|tr|h\d)>", re.IGNORECASE)
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -49,10 +53,12 @@ def to_mail(storage: Storage, name: str) -> EmailMessage:
     for key, value in _headers(message).items():
         if value := " ".join(value.replace("\0", "").split()):
             mail.set_raw(key, value.encode(errors="replace").decode("ascii", "surrogateescape"))
-    text, html = message.body, message.html_body
-    mail.set_content((text or ("" if html else _rtf_text(message, name))).replace("\0", ""))
-    if html:
-        mail.add_alternative(html.replace("\0", ""), subtype="html")
+    # Outlook makes the plain text from the HTML, and fills it with the addresses of links.
+    html = ""
+    with suppress(UnicodeError):
+        html = message.html_body or ""
+    body = html or message.body or _rtf_text(message, name)
+    mail.set_content(body.replace("\0", ""), subtype="html" if html else "plain")
     for attached in storage.iter_attachment_storages():
         _attach(mail, attached, name)
     return mail
@@ -96,7 +102,8 @@ def _rtf_text(message: Message, name: str) -> str:
     if not packed:
         return ""
     check_size(max(struct.unpack("<2I", packed[:8])), MAX_MARKUP_BYTES // 5, name, "its RTF")
-    return rtf_to_text(compressed_rtf.decompress(packed).decode("latin-1"), errors="replace")
+    rtf = _HTML_BREAK.sub(r"\\par\\par \g<0>", compressed_rtf.decompress(packed).decode("latin-1"))
+    return rtf_to_text(rtf, errors="replace")
 
 
 def _attach(mail: EmailMessage, storage: Storage, name: str) -> None:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -52,7 +53,20 @@ class _Word(NamedTuple):
     position: int
 
 
-def read_page(page: Any, text_page: Any, number: int) -> Page:
+def read_page(page: Any, number: int) -> Page:
+    with closing(page.get_textpage()) as text_page:
+        words, turn = _words(text_page, page.get_bbox())
+        if page.get_rotation() == (upright := -90 * turn % 360):
+            return Page(number, page.get_height(), _lines(text_page.raw, words))
+    # pdfium orders the lines of a page rightly only if they are upright.
+    page.set_rotation(upright)
+    with closing(page.get_textpage()) as text_page:
+        words, _ = _words(text_page, page.get_bbox())
+        return Page(number, page.get_height(), _lines(text_page.raw, words))
+
+
+def _words(text_page: Any, frame: tuple[float, ...]) -> tuple[list[_Word], int]:
+    """Those that run in the page's main direction, and that direction in quarter turns."""
     handle, count = text_page.raw, text_page.count_chars()
     text = text_page.get_text_range()
     if len(text) != count:
@@ -61,19 +75,21 @@ def read_page(page: Any, text_page: Any, number: int) -> Page:
     angles = [round(math.degrees(raw.FPDFText_GetCharAngle(handle, x.start()))) for x in matches]
     turns = [_quarter_turns(angle) for angle in angles]
     turn = next((x for x, _ in Counter(turns).most_common() if x is not None), 0)
-    frame = page.get_bbox()
     # What runs in another direction is a watermark, or a stamp in the margin.
     words = [
         _Word(_box(handle, match, frame, turn), match.start())
         for match, own in zip(matches, turns, strict=True)
         if own == turn
     ]
+    return words, turn
+
+
+def _lines(handle: Any, words: list[_Word]) -> list[Line]:
     rows = _without_line_numbers(_rows(words))
     cut = [list(_cells(row)) for row in rows]
     edges = {round(cell[0].box.left) for cells in cut for cell in cells[1:]}
     cells = [part for row in cut for cell in row for part in _cut_after_date(cell, edges)]
-    lines = [_joined(handle, cell) for cell in cells]
-    return Page(number, frame[2] - frame[0] if turn % 2 else frame[3] - frame[1], lines)
+    return [_joined(handle, cell) for cell in cells]
 
 
 def _quarter_turns(degrees: int) -> int | None:

@@ -7,8 +7,10 @@ from statistics import median
 from ..tables import is_date
 from .lines import Line, Page
 
-# The shares of a page's height, from either edge, in which they stand, and in which only they do.
-_MARGIN, _RIM = 0.15, 0.04
+# Shares of a page's height, from either edge: where they stand, where those that read as prose
+# stand, and where no body text does.
+_MARGIN, _NARROW_MARGIN, _RIM = 0.15, 0.085, 0.04
+_PROSE = re.compile(r"(?:\b[a-z]+\b.*?){4}|\b[a-z]{2,}\b.*[.!?]$")
 _MOST_ROWS = 4
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|p\.) ?)?(?:\d{1,3}|x{0,3}(?:ix|iv|vi{0,3}|i{1,3}|x))"
@@ -51,7 +53,9 @@ def _marginal(page: Page) -> list[Line]:
         for i, (_, end, line) in enumerate(lines[:20]):
             gap = lines[i + 1][0] - end if i + 1 < len(lines) else page.height
             rows += gap > -0.5 * line.size
-            if end > _MARGIN * page.height or rows > _MOST_ROWS:
+            # Form letters repeat their sentences, in the same place on each page.
+            depth = _NARROW_MARGIN if _PROSE.search(line.text[:300]) else _MARGIN
+            if end > depth * page.height or rows > _MOST_ROWS:
                 break
             if gap > 0.4 * line.size:
                 count = i + 1
@@ -67,6 +71,5 @@ def _repeats(line: Line, other: Line, pages_apart: int) -> bool:
         return False
     numbers = zip(_NUMBER.findall(line.text), _NUMBER.findall(other.text), strict=True)
     steps = {int(there) - int(here) for here, there in numbers}
-    # A diary may have a day to a page, and a sentence may come again by chance.
-    is_content = line.text.endswith(".") and len(line.text) > 20 and steps - {0}
-    return steps <= {0} or (steps <= {0, pages_apart} and not is_content and not is_date(line.text))
+    # A diary may have a day to a page.
+    return steps <= {0} or (steps <= {0, pages_apart} and not is_date(line.text))

@@ -13,6 +13,7 @@ from .lines import Line, Page
 
 _SPACE = " "
 _ENDS_SENTENCE = re.compile(r"""[.!?:]["'”’)\]]*\d{0,2}$""")
+_OPEN_ENDING = re.compile(r"\b(?:an?|the|and|or|of|to|by|at|from|with|against|that)$")
 _BULLET = re.compile(r"[•◦▪‣●○■\uf0a7\uf0b7]\s*")
 # How the lines of a mail's header or of a log begin.
 _ENTRY = re.compile(r"(?:From|To|Cc|Date|Sent|Subject|Re):|>|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d", re.I)
@@ -57,9 +58,13 @@ def _leading(pages: Sequence[Page]) -> float:
         (b.top - a.top) / a.size
         for page in pages
         for a, b in pairwise(page.lines)
-        if b.text[:1].islower() and a.size and 0.6 < (b.top - a.top) / a.size < 3
+        if _runs_on(a, b) and a.size and 0.6 < (b.top - a.top) / a.size < 3
     ]
-    return median(steps) if steps else 1.1
+    return median(steps) if steps else 1.0
+
+
+def _runs_on(a: Line, b: Line) -> bool:
+    return b.text[:1].islower() or _OPEN_ENDING.search(a.text[-20:]) is not None
 
 
 def _in_reading_order(pages: Sequence[Page], size: float) -> Iterator[_Piece]:
@@ -150,7 +155,7 @@ def _joint(before: _Piece, piece: _Piece, leading: float) -> str:
     if is_same_page and b.is_beside(a) and b.left > a.left:
         return _SPACE
     has_ended = _ENDS_SENTENCE.search(a.text) is not None
-    if b.text[:1].islower() and not has_ended and not _ENTRY.match(b.text):
+    if _runs_on(a, b) and not has_ended and not _ENTRY.match(b.text):
         return _SPACE
     is_below = is_same_page and b.top > a.top
     is_spaced = is_below and b.top - a.top > (leading + 0.25) * a.size

@@ -52,10 +52,10 @@ def _pages(file: BinaryIO, name: str) -> tuple[list[Page], list[int]]:
     for first in range(0, count, _PAGES_AT_ONCE):
         with closing(_open(file, name)) as pdf:
             for index in range(first, min(first + _PAGES_AT_ONCE, count)):
-                with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
-                    characters = text.count_chars()
+                with closing(pdf[index]) as page:
+                    pages.append(read_page(page, index + 1))
+                    characters = sum(len(line.text) for line in pages[-1].lines)
                     check_length(length := length + characters, name)
-                    pages.append(read_page(page, text, index + 1))
                     if characters < _STAMP_CHARACTERS and _is_picture(page):
                         scans.append(index + 1)
     return pages, scans
