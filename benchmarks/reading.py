@@ -55,13 +55,13 @@ def write_pdf(path: Path, pages: int) -> Path:
 
 
 def timings(nlp: spacy.Language, path: Path) -> list[str]:
-    """Reading includes the tokenizer."""
-    start = time.perf_counter()
+    """In CPU time. Reading includes the tokenizer."""
+    start = time.process_time()
     docs = list(read(nlp, path))
-    reading = time.perf_counter() - start
+    reading = time.process_time() - start
     for _ in nlp.pipe(docs):
         pass
-    annotating = time.perf_counter() - start - reading
+    annotating = time.process_time() - start - reading
     words = sum(len(doc.text.split()) for doc in docs)
     return [f"{words:,}", f"{reading:.1f} s", f"{annotating:.0f} s", f"{reading / annotating:.1%}"]
 

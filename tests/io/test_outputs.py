@@ -60,7 +60,8 @@ def test_a_page_of_results_neither_replaces_an_input_nor_becomes_one(cli, inputs
 
 @pytest.mark.parametrize("start", ["", "\0", "%PDF-", "\ufeff", "\r\n"])
 def test_anafora_reads_back_whatever_the_text_and_its_id_hold(cli, start):
-    text = f"{start} Bo left the mill on Friday. {''.join(map(chr, range(32)))} on 4\x0cMarch\x1f2024.\uffff"
+    controls = "".join(map(chr, range(32)))
+    text = f"{start} Bo left the mill on Friday. {controls} on 4\x0cMarch\x1f2024.\uffff"
     record = {"id": "𝔸" * 300 + "\x01", "text": text, "date": None}
     Path("in.jsonl").write_text(f"{json.dumps(record)}\n" * 2)
     cli("annotate in.jsonl --format anafora -o out")

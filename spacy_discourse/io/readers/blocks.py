@@ -1,6 +1,7 @@
 """Joins the pieces of a document into plain text, and keeps where each came from."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Block(NamedTuple):
 
 
 def plain(text: str) -> str:
-    return text.translate(_PLAIN)
+    return unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 def lines_of(text: str) -> Iterator[Block]:

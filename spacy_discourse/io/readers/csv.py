@@ -122,7 +122,9 @@ def _events(
         for number, row in _split(lines, 1, delimiter, True):
             if isinstance(row, str):
                 faults.append(FormatError(name, number, row))
-            yield f"line {number}", _cells(row)
+            cells = _cells(row)
+            # Excel reads this line to learn the delimiter.
+            yield f"line {number}", [] if number == 1 and cells[:1] == ["sep="] else cells
 
     yield from documents(stamped_blocks(rows(), columns), name)
     yield from faults

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email.generator import BytesGenerator
 from email.message import EmailMessage
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,13 @@ _MAX_HEADER = 5_000
 class _Policy(email.policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         # The parser's time grows faster than a header's length.
-        return super().header_fetch_parse(
-            name, value[:_MAX_HEADER] if type(value) is str else value
-        )
+        return value if hasattr(value, "name") else _parsed_header(name, value[:_MAX_HEADER])
+
+
+@lru_cache(maxsize=32)
+def _parsed_header(name: str, value: str) -> Any:
+    """`email` asks again for every question about a part's type."""
+    return email.policy.default.header_fetch_parse(name, value)
 
 
 POLICY = _Policy(refold_source="none")

@@ -70,7 +70,8 @@ def _published(root: Any) -> str:
         value = element.get("content") or element.get("datetime") or element.text or ""
         found.setdefault("pubdate" if "pubdate" in element.attrib else key.lower(), value)
     # HTML's own way: the one time in the header of the page's one article.
-    times = root.xpath("//article[count(//article) = 1]//header//time[@datetime]")
+    articles = root.findall(".//article")
+    times = articles[0].findall(".//header//time[@datetime]") if len(articles) == 1 else []
     own = times[0].get("datetime") if len(times) == 1 and not _is_update(times[0]) else ""
     return next((found[key] for key in _PUBLISHED if found.get(key, "").strip()), own).strip()
 

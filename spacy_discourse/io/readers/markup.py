@@ -10,7 +10,7 @@ from lxml import etree
 from ...errors import FormatError
 from ..limits import MAX_COLUMNS, MAX_ELEMENT_DEPTH
 from .blocks import LINE, PARAGRAPH, Block, check_length, plain
-from .tables import find_columns, stamped_blocks
+from .tables import find_columns, is_date, stamped_blocks
 
 _UNSEEN = {"head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object"}
 _UNSEEN |= {"canvas", "audio", "video", "select", "button", "textarea", "del", "rt", "xml"}
@@ -19,6 +19,7 @@ _BLOCKS |= {"article", "section", "main", "header", "footer", "aside", "nav", "f
 _BLOCKS |= {"figure", "figcaption", "details", "summary", "fieldset", "legend", "caption"}
 _BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "table", "tr", "td", "th"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SPANNING_COLUMNS = 10
 _NOTE_MARK = re.compile(r"\s*(?:\[?\d{1,3}\]?|\[[\w ]{1,20}\]|[↑↩^¶#*†]\ufe0e?)\s*")
 
 
@@ -88,9 +89,11 @@ class _Table:
         row = self.rows[-1]
         while (above := self.spanning.get(len(row))) and above[1] >= len(self.rows):
             # Only a date is repeated, since a sentence would give its event again.
-            row.append(above[0] if len(above[0]) == 1 and len(above[0][0].text) < 30 else [])
+            is_repeated = len(above[0]) == 1 and is_date(above[0][0].text)
+            row.append(above[0] if is_repeated else [])
         cell: list[Block] = []
-        self.spanning[len(row)] = cell, len(self.rows) + _span(element, "rowspan") - 1
+        if len(row) < _SPANNING_COLUMNS:
+            self.spanning[len(row)] = cell, len(self.rows) + _span(element, "rowspan") - 1
         row += [
             cell,
             *([] for _ in range(min(_span(element, "colspan"), MAX_COLUMNS - len(row)) - 1)),

@@ -4,7 +4,8 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import BinaryIO
+from io import TextIOWrapper
+from typing import Any, BinaryIO
 
 from ...errors import FormatError
 from ..limits import MAX_BYTES, MEGABYTE
@@ -27,10 +28,18 @@ def read(source: Source) -> Iterator[Item]:
                 yield error
 
 
+def _lines(raw: Any) -> Iterator[bytes]:
+    """With any line ends. Each mail has its own encodings, unless an editor saved it as UTF-16."""
+    is_wide = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    with TextIOWrapper(raw, "utf-16" if is_wide else "latin-1", newline="") as file:
+        for line in iter(partial(file.readline, MEGABYTE), ""):
+            yield line.encode("utf-8" if is_wide else "latin-1")
+
+
 def _mails(raw: BinaryIO) -> Iterator[bytearray]:
     """`mailbox` reads no pipe, and cuts a mail at any sentence that starts a line with "From"."""
     mail = bytearray()
-    for line in iter(partial(raw.readline, MEGABYTE), b""):
+    for line in _lines(raw):
         if SEPARATOR.match(line.removeprefix(codecs.BOM_UTF8)):
             if mail.strip():
                 yield mail

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from datetime import datetime
 from typing import NamedTuple
 
 from ...timex.scan import fold, scan
@@ -22,6 +22,7 @@ _NUMERIC_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}(?:[ T]\d\d?:\d\d[\d:.+
 _CLOCK = re.compile(
     r"\d\d?[:.]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: ?[a-z]{1,4})?|\d\d? ?[ap]m", re.I
 )
+_DAY_AND_MONTH = re.compile(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _DURATION = re.compile(r"\b(?:second|minute|min|hour|day|week|month|year)s?\b", re.I)
 _BETWEEN_DATES = re.compile(r"(?:\W|\b(?:to|and|at|on|or|about|c|ca|circa|approx|by|from)\b)*")
@@ -104,15 +105,17 @@ def _first_date(rows: Sequence[Cells], column: int) -> int | None:
 
 def stamped_blocks(rows: Iterable[tuple[str, Cells]], columns: Columns) -> Iterator[Block]:
     """From each row's place and cells. Titles above the headings are paragraphs."""
-    rows = iter(rows)
-    for place, cells in islice(rows, columns.first):
+    table = list(rows)
+    for place, cells in table[: columns.first]:
         if any(cells) and cells != columns.header:
             yield Block(" ".join(filter(None, cells)), place)
     joint = PARAGRAPH
-    for place, cells in rows:
+    body = table[columns.first :]
+    days = in_one_order([_cell(cells, columns.date) for _, cells in body])
+    for (place, cells), day in zip(body, days, strict=True):
         if not any(cells) or cells == columns.header:
             continue
-        when = [_cell(cells, i) for i in (columns.date, columns.clock) if i is not None]
+        when = day, "" if columns.clock is None else _cell(cells, columns.clock)
         stamp = " ".join(cell for cell in when if not is_missing(cell))
         others = [
             (_cell(columns.header, i), cell)
@@ -123,6 +126,22 @@ def stamped_blocks(rows: Iterable[tuple[str, Cells]], columns: Columns) -> Itera
             # A row with no date is set apart, so that it does not go on the line above.
             yield Block(line, place, joint if stamp else PARAGRAPH)
             joint = LINE if stamp else PARAGRAPH
+
+
+def in_one_order(stamps: list[str]) -> list[str]:
+    """A column with 25/03/2024 shows how to read its 04/03/2024. Then all are written in ISO."""
+    found = [match for stamp in stamps if (match := _DAY_AND_MONTH.match(stamp))]
+    is_day_first, is_month_first = (any(int(x[i]) > 12 for x in found) for i in (1, 2))
+    # 24-03-04 may start with its year.
+    if is_day_first == is_month_first or any("-" in x[0] and len(x[3]) == 2 for x in found):
+        return stamps
+
+    def in_iso(match: re.Match[str]) -> str:
+        month, day = (match[2], match[1]) if is_day_first else (match[1], match[2])
+        year = match[3] if len(match[3]) == 4 else datetime.strptime(match[3], "%y").year
+        return f"{year}-{month:0>2}-{day:0>2}"
+
+    return [_DAY_AND_MONTH.sub(in_iso, stamp) for stamp in stamps]
 
 
 def stamped_line(stamp: str, event: str, others: Iterable[tuple[str, str]] = ()) -> str:

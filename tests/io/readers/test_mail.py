@@ -137,6 +137,12 @@ def test_a_mailbox_is_cut_only_between_its_mails():
     assert citation(third, "roof") == "a.mbox, message 3, paragraph 1"
 
 
+def test_a_mailbox_that_an_editor_saved_is_read():
+    box = files.mbox(mail(CAFE, cte="8bit"), mail(CAFE, cte="8bit")).decode()
+    for content in (box.replace("\n", "\r"), box.encode("utf-16"), box.encode("utf-8-sig")):
+        assert [doc.text for doc in docs_of("a.mbox", content)] == [HEADER + CAFE] * 2
+
+
 def test_outlooks_recipients_and_attachments_are_read():
     message = files.outlook(text_body=CAFE, cc=[("eve@example.com", "Núñez, Eve")])
     message.attach_bytes("Café.docx", saved(files.word(["Ana came."]).save))

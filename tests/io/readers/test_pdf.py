@@ -26,7 +26,7 @@ def drawn(*pages, decorate=lambda canvas, number: None, leading=14):
     return saved(save)
 
 
-def test_a_sentence_runs_on_past_heads_numbers_notes_and_watermarks():
+def test_a_sentence_runs_on_past_heads_numbers_and_watermarks():
     def decorate(canvas, number):
         canvas.drawString(100, 800, f"Filed 03/04/24 Page {number} of 2 PageID {number + 40}")
         canvas.drawString(400, 40, f"ROY{number + 98:06}")
@@ -70,6 +70,11 @@ def test_dates_that_head_pages_are_kept():
     assert (
         text_of("a.pdf", drawn(*pages)) == "4 March 2024\n\nBo left.\n\n5 March 2024\n\nAna left."
     )
+
+
+def test_the_sentences_of_form_letters_are_kept():
+    lines = ["We closed your account on Friday.", "", "Bo Lind"]
+    assert text_of("a.pdf", drawn(lines, lines)).count("We closed") == 2
 
 
 def test_the_lines_of_a_log_stay_lines():

@@ -62,6 +62,19 @@ def test_a_sheets_title_clock_and_other_columns_are_kept():
     assert text == f"Chronology\n\nBo bought it.\n\n{lines}"
 
 
+@pytest.mark.parametrize(
+    "dates, expected",
+    [
+        (("04/03/2024", "25/03/2024"), ("2024-03-04", "2024-03-25")),
+        (("3/4/24", "3/25/24 9:30"), ("2024-03-04", "2024-03-25 9:30")),
+        (("04/03/2024", "05/03/2024"), ("04/03/2024", "05/03/2024")),
+    ],
+)
+def test_a_column_shows_whether_its_days_come_first(dates, expected):
+    table = "sep=;\nDate;Event\n{};Bo left\n{};Ana came".format(*dates)
+    assert text_of("a.csv", table) == "{}: Bo left.\n{}: Ana came.".format(*expected)
+
+
 def test_a_date_that_spans_rows_dates_each():
     page = "<table><tr><th>Date<th>Event<tr><td rowspan=2>4 May 2024<td>Bo left<tr><td>Ana came"
     assert text_of("a.html", page) == "4 May 2024: Bo left.\n4 May 2024: Ana came."

@@ -120,10 +120,10 @@ def _box(handle: Any, word: re.Match[str], frame: tuple[float, ...], turn: int) 
 
 def _rows(words: list[_Word]) -> list[list[_Word]]:
     rows: list[list[_Word]] = []
-    for before, word in pairwise([None, *words]):
-        assert word is not None
-        is_next = before and word.box.is_beside(before.box)
-        if before and is_next and word.box.left > before.box.left - 20 * word.box.size:
+    for word in words:
+        box, before = word.box, rows[-1][-1].box if rows else None
+        # Some scripts run leftwards, but not by a whole column.
+        if before and box.is_beside(before) and box.left > before.left - 20 * box.size:
             rows[-1].append(word)
         else:
             rows.append([word])

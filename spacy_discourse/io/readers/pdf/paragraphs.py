@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..blocks import LINE, PARAGRAPH, Block
-from ..tables import DATE_HEADING, is_date, stamped_line
+from ..tables import DATE_HEADING, in_one_order, is_date, stamped_line
 from .lines import Line, Page
 
 _SPACE = " "
@@ -38,9 +38,11 @@ def blocks_of(pages: Sequence[Page]) -> Iterator[Block]:
     leading = _leading(pages)
     words = {x for line in lines for x in re.findall(r"\w+(?:-\w+)*", line.text.lower())}
     blocks: list[Block] = []
-    for before, piece in pairwise([None, *_in_reading_order(pages, size)]):
-        assert piece is not None
-        joint, text = _joint(before, piece, leading) if before else PARAGRAPH, piece.line.text
+    pieces = list(_in_reading_order(pages, size))
+    rows = iter(in_one_order([piece.line.text for piece in pieces if piece.is_row]))
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        joint = _joint(before, piece, leading) if before else PARAGRAPH
+        text = next(rows) if piece.is_row else piece.line.text
         if joint == _SPACE and before and not piece.line.is_beside(before.line):
             ending, joint = _rejoined(blocks[-1].text, text, words)
             blocks[-1] = blocks[-1]._replace(text=ending)
