@@ -166,7 +166,8 @@ class _Folder(Output):
 
     def _take(self, name: str) -> bool:
         """A text that has changed since an interruption takes the place of its old result."""
-        if self.progress is not None and self.progress.unseen.pop(name, None):
+        if self.progress is not None and name in self.progress.unseen:
+            del self.progress.unseen[name]
             return True
         if name.lower() in self._names or any(
             reads_from(x, self._path / name) for x in self._inputs

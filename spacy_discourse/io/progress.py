@@ -93,7 +93,8 @@ class Progress:
         digest = digest_of(text)
         self._files_seen.add(digest.partition("-")[0])
         places = self._places.get(digest) or self._places.get(_content_digest(text))
-        return places is not None and bool(places) and bool(self.unseen.pop(places.popleft(), None))
+        # Another text may have taken its place in a folder.
+        return self.unseen.pop(places.popleft(), None) is not None if places else False
 
     def add(self, digest: str, place: int | str, files: Sequence[bytes]) -> None:
         if self._file is None:

@@ -73,6 +73,8 @@ def annotate_files(
 
 
 def _check_apart(inputs: Sequence[Path], output: Path | None) -> None:
+    if inputs.count(STDIN) > 1:
+        raise DiscourseError("Standard input can be read only once. Give - once.")
     if output is None:
         if shared := next((path for path in inputs if is_stream(path, sys.stdout)), None):
             raise DiscourseError(f"Standard output goes to the input {shared}. Send it elsewhere.")

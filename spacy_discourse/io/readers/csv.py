@@ -126,7 +126,7 @@ def _events(
             # Excel reads this line to learn the delimiter.
             yield f"line {number}", [] if number == 1 and cells[:1] == ["sep="] else cells
 
-    yield from documents(stamped_blocks(rows(), columns), name)
+    yield from documents(stamped_blocks(rows(), columns, name), name)
     yield from faults
 
 

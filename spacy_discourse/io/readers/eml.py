@@ -54,7 +54,7 @@ def parse_mail(data: bytes, source: Source, part: str = "") -> list[Item]:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data, name).encode()
     with damage_reported(name, "a mail"):
-        message = email.message_from_bytes(
+        message: Any = email.message_from_bytes(
             data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=POLICY
         )
         if not any(key in message for key in (*_SHOWN_HEADERS, "Content-Type")):

@@ -17,9 +17,9 @@ _CHARSET = re.compile(
     rb"""<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I
 )
 # Best first. None of them is a date of modification.
-_PUBLISHED = ("article:published_time", "datepublished", "citation_publication_date")
-_PUBLISHED += ("dcterms.issued", "dc.date.issued", "pubdate", "publishdate", "publish_date")
-_PUBLISHED += ("parsely-pub-date", "sailthru.date", "citation_date", "dc.date", "date")
+_PUBLISHED = ["article:published_time", "datepublished", "citation_publication_date"]
+_PUBLISHED += ["dcterms.issued", "dc.date.issued", "pubdate", "publishdate", "publish_date"]
+_PUBLISHED += ["parsely-pub-date", "sailthru.date", "citation_date", "dc.date", "date"]
 
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "menu"}
 _FURNITURE_ROLES |= {"menubar", "dialog", "alertdialog"}

@@ -100,13 +100,13 @@ class _Table:
         ]
         return cell
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self, name: str) -> Iterator[Block]:
         texts = [[" ".join(x.text for x in cell) for cell in row] for row in self.rows]
         is_plain = all(len(cell) < 20 for row in self.rows for cell in row)
         if is_plain and max(map(len, texts), default=0) <= MAX_COLUMNS:
             columns = find_columns(texts)
             if columns:
-                yield from stamped_blocks(zip(self._places(), texts, strict=True), columns)
+                yield from stamped_blocks(zip(self._places(), texts, strict=True), columns, name)
                 return
         joint = PARAGRAPH
         for row in self.rows:
@@ -171,7 +171,7 @@ class _Writer:
         if tag == "table":
             table = self._tables.pop()
             self.blocks = table.outside
-            self.blocks.extend(table.blocks())
+            self.blocks.extend(table.blocks(self._name))
         elif tag in ("td", "th") and self._tables:
             self.blocks = self._tables[-1].outside
 

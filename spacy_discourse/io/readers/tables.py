@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...timex.scan import fold, scan
-from .blocks import LINE, PARAGRAPH, Block
+from .blocks import LINE, PARAGRAPH, Block, check_length
 from .records import is_missing
 
 # How many rows are looked at to choose the columns.
@@ -18,6 +18,8 @@ _EVENT_HEADING = re.compile(
     r"|milestone|narrative|proceedings?|notes?)\b",
     re.I,
 )
+_ACTOR_HEADING = re.compile(r"who|by|actor|author|name|party|person|user|owner", re.I)
+_SOURCE_HEADING = re.compile(r"\b(?:sources?|exhibits?|ref|references?|cite|citation|link)\b", re.I)
 _NUMERIC_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}(?:[ T]\d\d?:\d\d[\d:.+Z-]*)?")
 _CLOCK = re.compile(
     r"\d\d?[:.]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: ?[a-z]{1,4})?|\d\d? ?[ap]m", re.I
@@ -80,6 +82,7 @@ def find_columns(rows: Sequence[Cells]) -> Columns | None:
     date = next((i for i in days if DATE_HEADING.search(_cell(header, i))), days[0])
     words = {i: sum(len(_WORD.findall(_cell(row, i))) for row in body) for i in range(width)}
     prose = [i for i in words if i not in dated and words[i]]
+    prose = [i for i in prose if not _SOURCE_HEADING.search(_cell(header, i))]
     named = [i for i in prose if _EVENT_HEADING.search(_cell(header, i))]
     if not prose:
         return None
@@ -103,9 +106,14 @@ def _first_date(rows: Sequence[Cells], column: int) -> int | None:
     return found[0] if len(found) >= 0.6 * below and len(cells) - below <= 4 else None
 
 
-def stamped_blocks(rows: Iterable[tuple[str, Cells]], columns: Columns) -> Iterator[Block]:
+def stamped_blocks(
+    rows: Iterable[tuple[str, Cells]], columns: Columns, name: str
+) -> Iterator[Block]:
     """From each row's place and cells. Titles above the headings are paragraphs."""
-    table = list(rows)
+    table, length = [], 0
+    for row in rows:
+        check_length(length := length + 1 + sum(map(len, row[1])), name)
+        table.append(row)
     for place, cells in table[: columns.first]:
         if any(cells) and cells != columns.header:
             yield Block(" ".join(filter(None, cells)), place)
@@ -145,16 +153,28 @@ def in_one_order(stamps: list[str]) -> list[str]:
 
 
 def stamped_line(stamp: str, event: str, others: Iterable[tuple[str, str]] = ()) -> str:
-    """`others` are the row's other headings and cells. Those without a word are left out."""
-    sentences, notes = [event] if event else [], []
+    """`others` are the row's other headings and cells.
+
+    Only prose and who acted are kept of them, since "Status: Closed" would become an event.
+    """
+    sentences, actors = [event] if event else [], []
     for heading, cell in others:
-        if len(_WORD.findall(cell)) > 3:
+        if is_missing(cell) or is_date(cell) or not _WORD.search(cell):
+            continue
+        if _ACTOR_HEADING.fullmatch(heading):
+            actors.append(f"({cell})")
+        elif _is_prose(heading, cell):
             sentences.append(cell)
-        elif _WORD.search(cell) and not is_missing(cell) and not is_date(cell):
-            notes.append(f"{heading}: {cell}" if heading else cell)
     ended = [x if x.rstrip("\"'”’)").endswith(tuple(".!?")) else f"{x}." for x in sentences]
-    text = " ".join([*ended, *([f"({'; '.join(notes)})"] if notes else [])])
-    return ": ".join(filter(None, [stamp, text]))
+    return ": ".join(filter(None, [stamp, " ".join(ended + actors)]))
+
+
+def _is_prose(heading: str, cell: str) -> bool:
+    words = _WORD.findall(cell)
+    is_phrase = len(words) > 1 and any(word.islower() for word in words)
+    if not heading or _EVENT_HEADING.search(heading):
+        return is_phrase
+    return len(words) > 3 and not _SOURCE_HEADING.search(heading)
 
 
 def _cell(cells: Cells, index: int) -> str:

@@ -96,7 +96,7 @@ def _items(
             f"--text-field), so took column {date} as the dates of the events in column {event}"
         )
     rows = ((f"row {number}", _on_one_line(cells)) for number, cells in chain(opening, rest))
-    return iter(documents(stamped_blocks(rows, columns), source.name, part=sheet))
+    return iter(documents(stamped_blocks(rows, columns, source.name), source.name, part=sheet))
 
 
 def _on_one_line(cells: list[str]) -> list[str]:

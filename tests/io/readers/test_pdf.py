@@ -77,6 +77,15 @@ def test_the_sentences_of_form_letters_are_kept():
     assert text_of("a.pdf", drawn(lines, lines)).count("We closed") == 2
 
 
+def test_short_lines_part_unless_they_are_a_header():
+    header, first = (
+        ["From: Ana", "Subject: Roof"],
+        "The inspector met the owner of the mill on Friday.",
+    )
+    text = text_of("a.pdf", drawn([*header, "", first, "", "Ana called", "Bo answered"]))
+    assert text == f"From: Ana\nSubject: Roof\n\n{first}\n\nAna called\n\nBo answered"
+
+
 def test_the_lines_of_a_log_stay_lines():
     lines = [f"2024-01-03 03:{minute} Emre replaced a disk" for minute in range(10, 40)]
     assert text_of("a.pdf", drawn(lines[:15], lines[15:])) == "\n".join(lines)

@@ -48,9 +48,9 @@ def test_a_sheets_title_clock_and_other_columns_are_kept():
         [
             ["Chronology"],
             [],
-            ["No.", "Date", "Time", "What happened", "Source"],
+            ["No.", "Date", "Time", "What happened", "Status", "Who"],
             [1, "N/A", None, "Bo bought it"],
-            [2, datetime(2024, 3, 4), time(9, 30), "The roof fell", "Exhibit 4"],
+            [2, datetime(2024, 3, 4), time(9, 30), "The roof fell", "Closed", "Eve"],
             [3, datetime(2024, 4, 1), None, "Ana sued"],
         ]
     )
@@ -58,7 +58,7 @@ def test_a_sheets_title_clock_and_other_columns_are_kept():
     book.create_sheet("Sums").append([1, 2])
     with pytest.warns(UserWarning, match="passed over the sheet Sums"):
         text = text_of("a.xlsx", saved(book.save))
-    lines = "2024-03-04 09:30: The roof fell. (Source: Exhibit 4)\nApril 2024: Ana sued."
+    lines = "2024-03-04 09:30: The roof fell. (Eve)\nApril 2024: Ana sued."
     assert text == f"Chronology\n\nBo bought it.\n\n{lines}"
 
 

@@ -17,6 +17,7 @@ _OPEN_ENDING = re.compile(r"\b(?:an?|the|and|or|of|to|by|at|from|with|against|th
 _BULLET = re.compile(r"[•◦▪‣●○■\uf0a7\uf0b7]\s*")
 # How the lines of a mail's header or of a log begin.
 _ENTRY = re.compile(r"(?:From|To|Cc|Date|Sent|Subject|Re):|>|\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d", re.I)
+_STAMP_OR_LABEL = re.compile(r"\[?\d|[A-Z][a-z]+ \d|[A-Z][\w -]{1,20}: ")
 # Words that a hyphen follows wherever they stand.
 _HYPHENATED = {"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
 _HYPHENATED |= {"self", "well", "half", "ill", "cross", "third", "long", "full", "high", "follow"}
@@ -170,11 +171,12 @@ def _joint(before: _Piece, piece: _Piece, leading: float) -> str:
     is_indented = is_below and b.left - a.left > a.size
     if (has_ended and is_indented and is_short) or (is_short and not is_below):
         return PARAGRAPH
-    return LINE if is_short or _ENTRY.match(b.text) or _is_stamped(b.text, has_ended) else _SPACE
-
-
-def _is_stamped(text: str, follows_sentence: bool) -> bool:
-    return follows_sentence and re.match(r"\[?\d|[A-Z][a-z]+ \d", text) is not None
+    if _ENTRY.match(b.text) or ((has_ended or is_short) and _STAMP_OR_LABEL.match(b.text)):
+        return LINE
+    if is_short:
+        # A heading, or an item whose bullet is a drawing, has no full stop to end it.
+        return LINE if has_ended or a.text.endswith((",", ";")) else PARAGRAPH
+    return _SPACE
 
 
 def _rejoined(ending: str, start: str, words: set[str]) -> tuple[str, str]:
