@@ -28,6 +28,7 @@ def read_raw_texts(
             continue
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"(?i).*\.(tml|xml): passed over")
+            warnings.filterwarnings("ignore", r".* for the date of writing")
             for text in reader.read([path]):
                 if isinstance(text, FormatError):
                     raise text
