@@ -55,6 +55,7 @@ nav:
       - tutorial.md
   - Guides:
       - annotate.md
+      - files.md
       - timeline.md
       - dates.md
       - correcting.md

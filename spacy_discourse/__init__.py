@@ -15,6 +15,7 @@ from .errors import BackboneError, DiscourseError, FormatError, MissingComponent
 
 if TYPE_CHECKING:
     from .display.page import render
+    from .io.documents import read
     from .timeline.merged import merge_timelines
     from .timeline.network import Step
     from .timeline.rows import Row
@@ -26,6 +27,7 @@ _LAZY = {
     "Step": ".timeline.network",
     "Timeline": ".timeline.timeline",
     "merge_timelines": ".timeline.merged",
+    "read": ".io.documents",
     "render": ".display.page",
 }
 
@@ -46,6 +48,7 @@ __all__ = [
     "Timex",
     "merge_docs",
     "merge_timelines",
+    "read",
     "realign_spans",
     "render",
 ]

@@ -9,6 +9,7 @@ from ..errors import DiscourseError
 from . import (
     anchors,
     bridges,
+    citations,
     dct,
     event_dates,
     events,
@@ -36,6 +37,7 @@ LAYERS = (
     mentions.ANAPHORS,
     bridges.LAYER,
     vectors.LAYER,
+    citations.LAYER,
 )
 
 

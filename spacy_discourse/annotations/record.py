@@ -152,6 +152,7 @@ class RowRecord(_Strict):
     ended: str | None = None
     basis: str | None = None
     score: float | None = None
+    citation: str | None = None
 
 
 class Record(_Strict):

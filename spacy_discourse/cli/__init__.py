@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from ..errors import DiscourseError
+from ..errors import DiscourseError, escaped
 from . import (
     annotate,
     clinical,
@@ -73,11 +73,11 @@ def unquoted(argument: str) -> str:
 def main() -> None:
     if sys.platform == "win32":
         sys.argv[1:] = map(unquoted, sys.argv[1:])
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {escaped(message)}\n"  # type: ignore[assignment]
     try:
         app(prog_name="python -m spacy_discourse")
     except (DiscourseError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {escaped(error)}")
     except ModuleNotFoundError as error:
         if error.name not in _EXTRAS:
             raise

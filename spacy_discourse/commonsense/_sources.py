@@ -15,8 +15,8 @@ import ijson
 
 from ..errors import FormatError
 from ..files import located
+from ..io.folders import visible_files
 from ..io.raw_texts import read_raw_texts
-from ..io.sources import visible_files
 from ..knowledge.lines import content_lines
 from ._conceptnet import relation_column, triple_sentence
 from ._sentences import split_sentences
