@@ -1,0 +1,222 @@
+"""`doc._.sections`: the parts of a text that have a date or an author of their own."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..timex.iso import parse_dct
+from ..timex.values import TICK, Period, Unit, period_of, period_of_date
+from . import store
+from .dct import get_dct
+from .layer import Extension, RowLayer
+from .types import EventDate
+
+MESSAGE, DATELINE, HEADING, LINE = "message", "dateline", "heading", "line"
+_SECTIONS, _MARGINS, _MARKS = "sections", "margins", "quote_marks"
+
+# A first character, and the one after the last.
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a text that has a date or an author of its own, from `doc._.sections`.
+
+    Attributes:
+        span: All of it, with its header, heading or stamp.
+        kind: `"message"` for a mail or a letter; `"dateline"` for what a text's own date covers;
+            `"heading"` for a dated heading and what is under it; `"line"` for a stamped line.
+        date: Its date, with its stamp as the evidence. None if the text does not settle it.
+        author: Who wrote a message or a line of a chat, or None.
+    """
+
+    span: Span
+    kind: str
+    date: EventDate | None = None
+    author: str | None = None
+
+
+class StoredSection(NamedTuple):
+    """A section as plain values. They are kept in reading order, each before those inside it."""
+
+    span: Offsets
+    kind: str
+    # How many rows back the section that holds it is; 0 if none does.
+    parent: int = 0
+    stamp: Offsets | None = None
+    # TIMEX3 values. Only a range has `until`.
+    value: str | None = None
+    until: str | None = None
+    author: str | None = None
+    author_at: Offsets | None = None
+    recipients: str | None = None
+    recipients_at: Offsets | None = None
+    # The word that stands for the sending of a message.
+    sending: Offsets | None = None
+    # What follows a line's stamp.
+    body: Offsets | None = None
+    # It was written at the document creation time, whatever its own date says.
+    is_at_dct: bool = False
+    # It lists what was done, as a log or a changelog does and a chat does not.
+    is_record: bool = False
+    # It lies after the time of writing, as the lines of a schedule do.
+    is_ahead: bool = False
+
+    @property
+    def period(self) -> Period | None:
+        first, last = period_of(self.value), period_of(self.until or self.value)
+        return first._replace(end=last.end) if first and last else None
+
+    @property
+    def written(self) -> date | None:
+        """Its date, if that is precise enough for "yesterday" to count from."""
+        period = self.period
+        is_precise = period and period.unit <= Unit.DAY and self.value
+        return parse_dct(self.value or "") if is_precise else None
+
+    def holds(self, char: int) -> bool:
+        return self.span[0] <= char < self.span[1]
+
+
+def get_sections(doc: Doc) -> list[Section]:
+    return [
+        Section(span_at(doc, x.span), x.kind, date_of(doc, x), x.author)
+        for x in stored_sections(doc)
+    ]
+
+
+def stored_sections(doc: Doc) -> list[StoredSection]:
+    return [_unpack(row) for row in store.read(doc, _SECTIONS) or ()]
+
+
+def set_layout(
+    doc: Doc,
+    sections: Iterable[StoredSection],
+    margins: Iterable[Offsets],
+    marks: Iterable[Offsets],
+) -> None:
+    """`margins` tell of no event, as a signature does not. `marks` are not even read as words."""
+    rows = [{name: x for name, x in row._asdict().items() if x} for row in sections]
+    store.write(doc, _SECTIONS, rows)
+    store.write(doc, _MARGINS, [{"span": x} for x in _joined(margins)])
+    store.write(doc, _MARKS, [{"span": x} for x in _joined(marks)])
+
+
+def sections_around(doc: Doc, char: int) -> Iterator[StoredSection]:
+    """Those that hold a character, the innermost first."""
+    rows = store.read(doc, _SECTIONS) or ()
+    i = bisect_right(rows, char, key=_start) - 1
+    while i >= 0:
+        section = _unpack(rows[i])
+        if section.holds(char):
+            yield section
+        i = i - section.parent if section.parent else -1
+
+
+def section_of(span: Span) -> StoredSection | None:
+    return next(sections_around(span.doc, span.start_char), None)
+
+
+def own_time_of(span: Span) -> StoredSection | None:
+    """The section that says when a span was written. None if the document creation time does."""
+    for section in sections_around(span.doc, span.start_char):
+        if section.is_at_dct:
+            break
+        # Nothing says when an undated quotation was written.
+        if section.written or section.kind == MESSAGE:
+            return section
+    return None
+
+
+def time_of_writing(span: Span) -> date | None:
+    section = own_time_of(span)
+    return section.written if section else get_dct(span.doc)
+
+
+def sent_by(event: Span) -> StoredSection | None:
+    """The message, if the event is its sending."""
+    section = section_of(event)
+    return section if section and section.sending and overlaps(event, section.sending) else None
+
+
+def stamped_by(time: Span) -> StoredSection | None:
+    """The dated section, if the time expression is its stamp."""
+    for section in sections_around(time.doc, time.end_char - 1):
+        if section.value and section.stamp and overlaps(time, section.stamp):
+            return section
+    return None
+
+
+def is_in_margin(span: Span) -> bool:
+    rows = store.read(span.doc, _MARGINS) or ()
+    i = bisect_right(rows, span.start_char, key=_start) - 1
+    return i >= 0 and span.end_char <= rows[i]["span"][1]
+
+
+def quote_marks(doc: Doc) -> list[Offsets]:
+    return [row["span"] for row in store.read(doc, _MARKS) or ()]
+
+
+def is_quote_mark(doc: Doc, char: int) -> bool:
+    rows = store.read(doc, _MARKS) or ()
+    i = bisect_right(rows, char, key=_start) - 1
+    return i >= 0 and char < rows[i]["span"][1]
+
+
+def date_of(
+    doc: Doc, section: StoredSection, score: float = 1.0, basis: str = "stated"
+) -> EventDate | None:
+    value, period = section.value, section.period
+    if value is None and section.is_at_dct and (dct := get_dct(doc)):
+        value, period, basis = value_of(dct), period_of_date(dct), "inherited"
+    if value is None or period is None:
+        return None
+    evidence = (span_at(doc, section.stamp),) if section.stamp and section.value else ()
+    value = f"{value}/{section.until}" if section.until else value
+    return EventDate(value, period.start, period.end - TICK, score, evidence, basis)
+
+
+def value_of(when: date) -> str:
+    """As precise as it is given. Midnight is how tables store a bare date."""
+    if not isinstance(when, datetime) or not (when.hour or when.minute or when.second):
+        return when.isoformat()[:10]
+    return when.isoformat()[: 19 if when.second else 16]
+
+
+def span_at(doc: Doc, offsets: Offsets) -> Span:
+    return store.unpack_span(doc, (*offsets, "", "", ""))
+
+
+def overlaps(span: Span, offsets: Offsets) -> bool:
+    return span.start_char < offsets[1] and offsets[0] < span.end_char
+
+
+def _start(row: dict[str, Any]) -> int:
+    return row["span"][0]
+
+
+def _unpack(row: dict[str, Any]) -> StoredSection:
+    return StoredSection(**row)
+
+
+def _joined(stretches: Iterable[Offsets]) -> list[Offsets]:
+    joined: list[Offsets] = []
+    for start, end in sorted(stretches):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        elif start < end:
+            joined.append((start, end))
+    return joined
+
+
+LAYER = RowLayer(
+    name=_SECTIONS,
+    extensions=[Extension(Doc, "sections", get_sections)],
+    spans=["span", "stamp", "author_at", "recipients_at", "sending", "body"],
+)
+MARGINS = RowLayer(name=_MARGINS, spans=["span"])
+QUOTE_MARKS = RowLayer(name=_MARKS, spans=["span"])

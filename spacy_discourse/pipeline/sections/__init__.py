@@ -1,0 +1,1 @@
+"""The `sections` and `section_events` components."""

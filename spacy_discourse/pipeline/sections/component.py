@@ -1,0 +1,52 @@
+"""Finds a text's messages, dated headings and stamped lines, before it is parsed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+from spacy.attrs import IDX, LENGTH, SENT_START
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ...annotations.dct import fill_dct, given_dct
+from ...annotations.sections import set_layout
+from ..syntax import word_indices
+from .outline import Outline
+from .page import Page
+
+
+class SectionFinder(Pipe):
+    def __init__(
+        self, name: str, *, day_first: bool | None, usual_order: Callable[[], bool]
+    ) -> None:
+        self.name = name
+        self.day_first = day_first
+        self._usual_order = usual_order
+
+    def __call__(self, doc: Doc) -> Doc:
+        outline = Outline(
+            doc.text, given_dct(doc), day_first=self.day_first, usual_order=self._usual_order()
+        )
+        page = outline.page
+        set_layout(doc, outline.sections, page.margins, page.marks)
+        fill_dct(doc, outline.dct)
+        if page.breaks and not doc.has_annotation("DEP"):
+            _mark_sentences(doc, page)
+        return doc
+
+
+def _mark_sentences(doc: Doc, page: Page) -> None:
+    """A word that a break cuts, as in "10th.—Has", goes with what follows."""
+    words = word_indices(doc)
+    if len(words) < 2:
+        return
+    ends = doc.to_array([IDX, LENGTH]).sum(axis=1).astype(int)[words]
+    starts = doc.to_array(SENT_START).astype("int64")
+    for stretch in page.unbroken:
+        first, last = numpy.searchsorted(ends, stretch, side="right")
+        inner = words[first + 1 : last]
+        starts[inner] = numpy.where(starts[inner] == 1, 1, -1)
+    following = numpy.searchsorted(ends, sorted(page.breaks), side="right")
+    starts[words[following[(following > 0) & (following < len(words))]]] = 1
+    marked: Any = starts.astype("uint64")
+    doc.from_array([SENT_START], marked)

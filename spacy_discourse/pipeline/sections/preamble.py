@@ -1,0 +1,63 @@
+"""Which day a log is about, when only the prose above it says so."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from ...timex.resolve import PAST, UNKNOWN, Mention, resolve
+from ...timex.scan import fold, scan
+from ...timex.values import Unit
+from .page import Draft, Line
+
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!?]) +(?=[A-Z])")
+_LOOKS_AHEAD = re.compile(r"\b(?:will|agenda|schedule|itinerary|programme|plan for|tomorrow)\b")
+_SPEAKS_OF_THE_REPORT = re.compile(
+    r"\W*(?:date|dated|written|published|(?:last )?updated|status|authors?|reviewed)\W*:"
+)
+# Of the prose, so much at its start and at its end is read.
+_REACH = 1500
+
+
+def day_above(
+    lines: Sequence[Line], entries: Sequence[Draft], written: date | None, day_first: bool
+) -> date | None:
+    """The one that its introduction names, or that has one of its times, or else the first."""
+    clocks = {
+        (x.stamp.clock.hour, x.stamp.clock.minute) for x in entries if x.stamp and x.stamp.clock
+    }
+    sentences = _sentences(lines)
+    found = []
+    for number, sentence in enumerate(sentences):
+        if _SPEAKS_OF_THE_REPORT.match(sentence):
+            continue
+        direction = UNKNOWN if _LOOKS_AHEAD.search(sentence) else PAST
+        found += [
+            Mention(x.reading, direction, sentence=number) for x in scan(sentence) if x.is_sure
+        ]
+    timed = {
+        x.sentence for x in found if x.reading and x.reading.clock and x.reading.clock[:2] in clocks
+    }
+    days = [
+        (mention.sentence, period.start.date())
+        for mention, (_, period) in zip(
+            found, resolve(found, written, day_first=day_first, narrative=None), strict=True
+        )
+        if period and period.unit <= Unit.DAY and mention.reading and not mention.reading.duration
+        if not mention.reading.is_time_of_day
+    ]
+    is_introduced = bool(sentences) and not sentences[-1].endswith(".")
+    introduced = [day for number, day in days if is_introduced and number == len(sentences) - 1]
+    with_time = [day for number, day in days if number in timed]
+    return next(iter(introduced or with_time or [day for _, day in days]), None)
+
+
+def _sentences(lines: Sequence[Line]) -> list[str]:
+    if not lines:
+        return []
+    first, last = lines[0].start + _REACH, lines[-1].end - _REACH
+    parts = []
+    for line in lines:
+        if line.start < first or line.end > last:
+            parts.append(("\n" if line.opens_block or line.is_apart else " ") + line.text[:_REACH])
+    pieces = (x for part in "".join(parts).split("\n") for x in _SENTENCE_END.split(part))
+    return [fold(piece) for piece in pieces if piece]
