@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span
+import numpy
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc, Span, Token
 
-from ..timex.iso import parse_dct
 from ..timex.values import TICK, Period, Unit, period_of, period_of_date
 from . import store
 from .dct import get_dct
@@ -74,9 +75,10 @@ class StoredSection(NamedTuple):
     @property
     def written(self) -> date | None:
         """Its date, if that is precise enough for "yesterday" to count from."""
-        period = self.period
-        is_precise = period and period.unit <= Unit.DAY and self.value
-        return parse_dct(self.value or "") if is_precise else None
+        period = period_of(self.value)
+        if period is None or period.unit > Unit.DAY:
+            return None
+        return period.start if period.unit < Unit.DAY else period.start.date()
 
     def holds(self, char: int) -> bool:
         return self.span[0] <= char < self.span[1]
@@ -121,11 +123,17 @@ def section_of(span: Span) -> StoredSection | None:
     return next(sections_around(span.doc, span.start_char), None)
 
 
-def own_time_of(span: Span) -> StoredSection | None:
-    """The section that says when a span was written. None if the document creation time does."""
+def own_time_of(span: Span, *, with_records: bool = True) -> StoredSection | None:
+    """The section that says when a span was written. None if the document creation time does.
+
+    "Yesterday" in a log counts from its line's stamp, but the log may have been written up later.
+    So what goes by tense leaves records out.
+    """
     for section in sections_around(span.doc, span.start_char):
         if section.is_at_dct:
             break
+        if section.is_ahead or (section.is_record and not with_records):
+            continue
         # Nothing says when an undated quotation was written.
         if section.written or section.kind == MESSAGE:
             return section
@@ -133,6 +141,7 @@ def own_time_of(span: Span) -> StoredSection | None:
 
 
 def time_of_writing(span: Span) -> date | None:
+    """The date of writing that holds at a span: its section's, or else the Doc's."""
     section = own_time_of(span)
     return section.written if section else get_dct(span.doc)
 
@@ -157,14 +166,21 @@ def is_in_margin(span: Span) -> bool:
     return i >= 0 and span.end_char <= rows[i]["span"][1]
 
 
-def quote_marks(doc: Doc) -> list[Offsets]:
-    return [row["span"] for row in store.read(doc, _MARKS) or ()]
+def quote_marks(doc: Doc) -> numpy.ndarray:
+    """For each token, whether it is only the `>` at the head of a quoted line."""
+    rows = store.read(doc, _MARKS)
+    if not rows or not len(doc):
+        return numpy.zeros(len(doc), bool)
+    starts, ends = numpy.array([row["span"] for row in rows]).T
+    first, length = doc.to_array([IDX, LENGTH]).astype(int).T
+    nearest = numpy.searchsorted(starts, first, side="right") - 1
+    return (nearest >= 0) & (first + length <= ends[nearest])
 
 
-def is_quote_mark(doc: Doc, char: int) -> bool:
-    rows = store.read(doc, _MARKS) or ()
-    i = bisect_right(rows, char, key=_start) - 1
-    return i >= 0 and char < rows[i]["span"][1]
+def is_quote_mark(token: Token) -> bool:
+    rows = store.read(token.doc, _MARKS) if token.text.startswith(">") else None
+    i = bisect_right(rows or (), token.idx, key=_start) - 1
+    return bool(rows) and i >= 0 and token.idx + len(token) <= rows[i]["span"][1]
 
 
 def date_of(

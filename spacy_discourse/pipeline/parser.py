@@ -110,7 +110,7 @@ class PlainParser(DependencyParser):
 
 
 def _copy_tree(plain: Doc, doc: Doc) -> None:
-    """Whitespace hangs from the word before it, or at the start from the first word."""
+    """Whitespace and quote marks hang from the word before, or at the start from the first word."""
     words = numpy.array(word_indices(doc) if len(plain) else [0])
     own = numpy.arange(len(doc))
     heads = words[(numpy.searchsorted(words, own, side="right") - 1).clip(min=0)]
@@ -123,7 +123,8 @@ def _copy_tree(plain: Doc, doc: Doc) -> None:
     tree: Any = numpy.stack([(heads - own).astype("uint64"), labels], axis=1)
     doc.from_array([HEAD, DEP], tree)
     # The tagger saw no vector for these.
-    for token in doc if doc.has_annotation("TAG") else ():
-        if token.is_space:
-            token.tag_, token.pos_, token.lemma_ = "_SP", "SPACE", token.text
-            token.set_morph(None)  # type: ignore[attr-defined]
+    for i in numpy.setdiff1d(own, word_indices(doc)) if doc.has_annotation("TAG") else ():
+        token = doc[i]
+        token.tag_, token.pos_ = ("_SP", "SPACE") if token.is_space else ("NFP", "PUNCT")
+        token.lemma_ = token.text
+        token.set_morph(None)  # type: ignore[attr-defined]

@@ -4,6 +4,7 @@ import numpy
 from spacy.attrs import IS_SPACE, SENT_START
 from spacy.tokens import Doc, Token
 
+from ..annotations.sections import quote_marks
 from ..lang.dependencies import UD_AUXILIARIES
 from ..lang.words import NEGATIONS
 
@@ -52,5 +53,5 @@ def sentence_numbers(tokens: list[Token]) -> list[int]:
 
 
 def word_indices(doc: Doc) -> numpy.ndarray:
-    """Those of the tokens that are not whitespace."""
-    return numpy.flatnonzero(doc.to_array(IS_SPACE) == 0)
+    """Those of the tokens that are neither whitespace nor the marks of a quoted line."""
+    return numpy.flatnonzero((doc.to_array(IS_SPACE) == 0) & ~quote_marks(doc))

@@ -1,11 +1,12 @@
 """An event with its subject and object, read off a Universal Dependencies tree."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Container, Iterator, Mapping, Set
 from typing import NamedTuple
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
 from ..annotations import attributes, store
+from ..annotations.sections import StoredSection, is_quote_mark, section_of, sent_by, span_at
 from ..lang.dependencies import AUXILIARIES, OBJECTS, SUBJECTS
 from ..lang.words import NEGATIONS, RELATIVE_PRONOUNS
 from .domains import domains
@@ -14,6 +15,7 @@ _VERB_PARTS = (*AUXILIARIES, "compound:prt", "prt", "iobj", "dative", "neg")
 _NEGATIONS = NEGATIONS | {"longer"}
 # What would turn a phrase into a sentence of its own.
 _DIGRESSIONS = ("acl", "advcl", "relcl", "appos", "parataxis", "ccomp", "dep", "list", "discourse")
+_EDGES = {*"-*•–—|.,:!"}
 _MAX_PHRASE = 14
 _MAX_CLIMB = 8
 
@@ -27,12 +29,50 @@ class Clause(NamedTuple):
 def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause:
     """`times` holds the tokens of time expressions, and `statuses` the heads of all events."""
     head = event.root
+    if message := sent_by(event):
+        return _sending(event.doc, message)
     if not head.dep_:
         return Clause(_join([*event]))
     for domain in domains():
         if phrase := domain.phrase(event, times, statuses):
             return Clause(_join(phrase))
-    found = attributes.stored(event, store.EVENTS)
+    if line := _terse_line(event, statuses):
+        return _clause_in_tree(event, times, statuses)._replace(text=_join(line))
+    return _clause_in_tree(event, times, statuses)
+
+
+def _sending(doc: Doc, message: StoredSection) -> Clause:
+    author, recipients = (x and span_at(doc, x) for x in (message.author_at, message.recipients_at))
+    whom = f" to {message.recipients}" if message.recipients else ""
+    return Clause(f"{message.author} wrote{whom}", author, recipients)
+
+
+def _terse_line(event: Span, events: Container[int]) -> list[Token]:
+    """The parser makes little of a log's grammar, so a short clause there is kept whole."""
+    section, doc = section_of(event), event.doc
+    if section is None or not section.is_record:
+        return []
+    start, end = event.start, event.end
+    while start > event.start - _MAX_PHRASE and not doc[start].is_sent_start and start:
+        if doc[start - 1].text == ";":
+            break
+        start -= 1
+    while end < min(len(doc), event.end + _MAX_PHRASE) and not doc[end].is_sent_start:
+        if doc[end].text == ";":
+            break
+        end += 1
+    words = [x for x in doc[start:end] if not x.is_space]
+    if end - start >= _MAX_PHRASE or any(x.i in events and x not in event for x in words):
+        return []
+    while words[0].text in _EDGES and words[0] not in event:
+        words.pop(0)
+    while words[-1].text in _EDGES and words[-1] not in event:
+        words.pop()
+    return words
+
+
+def _clause_in_tree(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause:
+    head, found = event.root, attributes.stored(event, store.EVENTS)
     if head.dep_ == "cop":
         head = head.head
     # The event tagger sees more context than the parser, and is the better judge of a verb.
@@ -156,22 +196,26 @@ def _phrase(head: Token, times: Set[int]) -> Span:
                 kept.add(child.i)
                 frontier.append(child)
     start, end = head.i, head.i + 1
-    while start > 0 and (start - 1 in kept or doc[start - 1].is_space):
+    while start > 0 and (start - 1 in kept or _is_gap(doc[start - 1])):
         start -= 1
-    while end < len(doc) and (end in kept or doc[end].is_space):
+    while end < len(doc) and (end in kept or _is_gap(doc[end])):
         end += 1
-    while start < head.i and (doc[start].is_punct or doc[start].is_space):
+    while start < head.i and (doc[start].is_punct or _is_gap(doc[start])):
         start += 1
     while end > head.i + 1 and (
-        doc[end - 1].is_punct or doc[end - 1].is_space or doc[end - 1].dep_ == "cc"
+        doc[end - 1].is_punct or _is_gap(doc[end - 1]) or doc[end - 1].dep_ == "cc"
     ):
         end -= 1
     return doc[start:end]
 
 
+def _is_gap(token: Token) -> bool:
+    return token.is_space or is_quote_mark(token)
+
+
 def _join(tokens: list[Token]) -> str:
     """Neighbours keep their spacing."""
-    text = ""
+    text, tokens = "", [token for token in tokens if not is_quote_mark(token)]
     for before, token in zip([None, *tokens], tokens, strict=False):
         is_glued = before is not None and before.i + 1 == token.i and not before.whitespace_
         text += token.text if is_glued else f" {token.text}"

@@ -9,6 +9,7 @@ from ..annotations import attributes, store
 from ..annotations.anchors import get_anchors
 from ..annotations.dct import get_dct
 from ..annotations.pins import Pin, ends_of, get_pins
+from ..annotations.sections import own_time_of
 from ..annotations.timexes import get_timex
 from ..annotations.types import DatePin
 from ..errors import PinError
@@ -31,7 +32,7 @@ def period_of_time(span: Span) -> Period | None:
 
 
 class HardConstraints:
-    """Nodes go by their index, and the one after the last is the time of writing."""
+    """Nodes go by their index. After the last come the Doc's time of writing, and its sections'."""
 
     def __init__(self, doc: Doc, nodes: Sequence[Span], scheme: Scheme) -> None:
         self._nodes, self._scheme = nodes, scheme
@@ -49,11 +50,21 @@ class HardConstraints:
         self.dates = self._dates(pins)
         if (dct := get_dct(doc)) and (writing := period_of_date(dct)):
             self.dates.append(DateConstraint(len(nodes), writing, is_exact=False))
+        # For each node, the time of writing that its tense goes by.
+        self.written_at = self._add_sections()
         self.dates += self._anchor_dates(doc)
         self.periods = {x.node: x.period for x in self.dates if x.is_exact}
         # With the times that only an offset places.
         self.dated = {*self.periods, *(i for i, x in enumerate(nodes) if period_from_anchor(x))}
         self.by_offset = self._offset_order()
+
+    def _add_sections(self) -> list[int]:
+        dct = len(self._nodes)
+        sections = [own_time_of(span, with_records=False) for span in self._nodes]
+        periods = {x.span: x.period for x in sections if x}
+        nodes = {extent: node for node, extent in enumerate(periods, start=dct + 1)}
+        self.dates += [DateConstraint(nodes[at], x, False) for at, x in periods.items() if x]
+        return [nodes[x.span] if x else dct for x in sections]
 
     def _anchor_dates(self, doc: Doc) -> list[DateConstraint]:
         """An anchor's own event falls on its date, unless the pins say otherwise."""

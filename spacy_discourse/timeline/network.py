@@ -28,9 +28,9 @@ class Step:
     """One reason in `Timeline.explain`, read as "source relation target".
 
     Attributes:
-        source: An event or a time, or None for the document creation time.
+        source: An event or a time, or None for the time of writing.
         relation: How it stands to the target.
-        target: An event or a time, or None for the document creation time.
+        target: An event or a time, or None for the time of writing.
         basis: What says so: "link", "pin", "doc_time" or "calendar".
         score: The link's score, or 1 where no link is the basis.
     """
@@ -43,7 +43,7 @@ class Step:
 
 
 class Network:
-    """Nodes go by their index in `spans`, and the one after the last is the time of writing."""
+    """Nodes go by their index in `spans`, and those after the last are the times of writing."""
 
     def __init__(self, doc: Doc) -> None:
         # Attributes go by offsets, which grow when a token is merged with its neighbour.
@@ -106,7 +106,8 @@ class Network:
         for node, event in self.events.items():
             if doc_time := attributes.stored(event, store.EVENTS).get("doc_time"):
                 check_label(doc_time, self.scheme)
-                gains[node, len(self.spans)] = {doc_time: 0.9} if doc_time != VAGUE else {}
+                pair = node, constraints.written_at[node]
+                gains[pair] = {doc_time: 0.9} if doc_time != VAGUE else {}
         # Here any conflict comes from a user's change, which a predicted date should not outweigh.
         terms = date_terms(self.datings, weight=0.4)
         kept, dates = decode_with_dates(
@@ -160,7 +161,7 @@ class Network:
         label = self._labels[key] if key == pair else self.scheme.inverse[self._labels[key]]
         if key not in self.links:
             return Step(
-                source, label, target, "doc_time" if len(self.spans) in pair else "calendar"
+                source, label, target, "doc_time" if max(pair) >= len(self.spans) else "calendar"
             )
         link = self.links[key]
         return Step(source, label, target, "pin" if link.pinned else "link", link.score)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from spacy.tokens import Span
 
+from ..annotations.sections import section_of, sent_by
 from ..lang.words import ARTICLES, PERSONAL_PRONOUNS
 from .clauses import Clause
 from .status import status_of
@@ -29,6 +30,8 @@ def group_mentions(
         first, second = events[a], events[b]
         if status_of(first) != status_of(second) or _is_another(second):
             return False
+        if _are_apart(first, second):
+            return False
         if "NOUN" in (first.root.pos_, second.root.pos_):
             refers_back = _refers_back(first, second, clauses[a], clauses[b])
             return refers_back and relation(a, b) == "SIMULTANEOUS"
@@ -47,6 +50,13 @@ def group_mentions(
         else:
             groups.append([node])
     return (group for groups in by_stem.values() for group in groups)
+
+
+def _are_apart(first: Span, second: Span) -> bool:
+    """Each line of a log has its own event, and each message its own sending."""
+    a, b = section_of(first), section_of(second)
+    is_logged = a and b and a != b and a.is_record and b.is_record
+    return bool(is_logged or sent_by(first) or sent_by(second))
 
 
 def _is_another(event: Span) -> bool:

@@ -3,6 +3,7 @@
 from spacy.tokens import Span
 
 from ..annotations import attributes, store
+from ..annotations.sections import section_of
 from ..lang.words import NEGATIVE_SUBJECTS, PLANNING_STEMS
 from .domains import domains
 from .rows import ACTUAL
@@ -22,9 +23,15 @@ def status_of(event: Span) -> str:
         return "third-party"
     if found.get("modality") not in (None, "ACTUAL"):
         return "hedged" if found["modality"] == "HEDGED" else "hypothetical"
-    if tense == "FUTURE":
+    section = section_of(event)
+    if tense == "FUTURE" or (section and section.is_ahead and not _is_past(event, tense)):
         return "planned"
     if found.get("actual", True):
         return "planned" if found.get("doc_time") == "AFTER" and tense != "PAST" else ACTUAL
     is_planned = head.dep_ == "xcomp" and head.head.lower_.startswith(PLANNING_STEMS)
     return "planned" if is_planned else "hypothetical"
+
+
+def _is_past(event: Span, tense: str | None) -> bool:
+    """In a schedule, "Keys handed over" has no tense."""
+    return tense == "PAST" and event.root.tag_ == "VBD"

@@ -10,10 +10,12 @@ from spacy.tokens import Span
 
 from ...annotations import attributes, store
 from ...annotations.event_dates import Dating
+from ...annotations.sections import LINE, StoredSection, date_of, overlaps, sent_by
 from ...annotations.types import EventDate
 from ...timex.counting import is_deictic
 from ...timex.resolve import Resolved
 from ...timex.values import TICK
+from ..sections.terse import is_reported
 from .features import Layout
 from .options import (
     BEGINS,
@@ -24,12 +26,15 @@ from .options import (
     dates_by_relation,
     stretch,
 )
+from .scopes import entry_of
 from .times import Kind, Time
 
 # Less likely options are not worth their arithmetic.
 _NEGLIGIBLE = 0.004
 # What it takes to replace the normalizer's value. A wrong one misleads the times after it too.
 _OVERRULING = 0.85
+# What it takes for a time in a log's line to date that line's event in place of the stamp.
+_OWN_TIME = 0.5
 
 
 class _Option(NamedTuple):
@@ -65,10 +70,9 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
     for row, time in enumerate(layout.relatives, start=len(layout.events)):
         if time.relative and is_deictic(time.relative) and time.resolved.period:
             continue
-        anchors = [layout.times[i] for i in layout.candidates[row].tolist()]
         options = [
             option._replace(date=_value_of(time, option))
-            for option in _options(probabilities[row], anchors, len(DIRECTIONS))
+            for option in _options(probabilities[row], layout.seen[row], len(DIRECTIONS))
         ]
         options.append(_Option(float(probabilities[row, 0]), time, 0, time.resolved))
         best = _likeliest(options)
@@ -116,9 +120,12 @@ def date_events(
         return _event_date(event, options[0], calibrated(_total(options)))
 
     for row, event in enumerate(layout.events):
-        times = [layout.times[i] for i in layout.candidates[row].tolist()]
+        times = layout.seen[row]
         options = weighed(_options(probabilities["date"][row], times, len(RELATIONS)))
         best = _likeliest(options)
+        if (stamped := _by_stamp(event, options, calibrated)) is not None:
+            yield stamped
+            continue
         date = dated(event, best)
         ended = dated(event, _likeliest(weighed(_options(probabilities["end"][row], times, 1))))
         if date and ended and ended.end <= date.start:
@@ -129,6 +136,32 @@ def date_events(
             began=date if begins or ended else None,
             ended=ended,
         )
+
+
+def _by_stamp(
+    event: Span, options: list[_Option], calibrated: Callable[[float], float]
+) -> Dating | None:
+    """A stamp dates its message's sending, and what its line reports with no time of its own."""
+    if message := sent_by(event):
+        return Dating(date_of(event.doc, message))
+    entry = entry_of(event)
+    if entry is None or not entry.is_record or not is_reported(event):
+        return None
+    rivals = [x for x in options if x.date and _is_in_body(x.time, entry)]
+    doubt = _total(_likeliest(rivals))
+    if doubt > _OWN_TIME:
+        return None
+    basis = "stated" if entry.kind == LINE else "inherited"
+    first, last = (
+        date_of(event.doc, entry._replace(value=value, until=None), calibrated(1 - doubt), basis)
+        for value in (entry.value, entry.until)
+    )
+    return Dating(first, last and first, last)
+
+
+def _is_in_body(time: Time, entry: StoredSection) -> bool:
+    span = time.span
+    return bool(span and overlaps(span, entry.span) and not overlaps(span, entry.stamp or (0, 0)))
 
 
 def _probability_of(time: Time) -> float:
@@ -144,7 +177,11 @@ def _is_counted(time: Time) -> bool:
 def _event_date(event: Span, option: _Option, score: float) -> EventDate:
     time, (value, period) = option.time, option.date or Resolved()
     assert value and period
-    is_own = time.span is not None and time.span.sent == event.sent
+    entry = entry_of(event)
+    line = entry.stamp if entry and entry.kind == LINE else None
+    is_own = time.kind != Kind.DCT and time.span is not None
+    if time.span is not None and not (line and overlaps(time.span, line)):
+        is_own = is_own and time.span.sent == event.sent
     if not is_own or option.way not in (WITHIN, BEGINS):
         basis = "inherited"
     else:

@@ -16,10 +16,13 @@ from spacy.tokens import Doc, Span, Token
 
 from ...annotations import attributes, store
 from ...annotations.heads import semantic_head
+from ...annotations.sections import time_of_writing
 from ...lang.words import BIRTH, DEATH, ORDERING, RANGE_WORDS
 from ...models.head import Arrays, hash_features
+from ...timex.values import period_of
 from ..neighbours import words_after, words_before
 from ..syntax import auxiliaries, connective, path_to_root, sentence_numbers, word_indices
+from .scopes import Scopes, message_of
 from .times import Kind, Time
 
 # How many times a query ranks: those before it, those after it, the text's first, and those
@@ -47,6 +50,8 @@ class Layout(NamedTuple):
     relatives: list[Time]
     # For each query, indices into `times`. -1 pads.
     candidates: numpy.ndarray
+    # For each query, the times that its candidates stand for in its own section.
+    seen: list[list[Time]]
 
 
 def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Arrays, Layout]:
@@ -60,7 +65,7 @@ def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Array
     places = _Places(doc, heads, first_time)
     # The word that says what a node is about: an event's own, or the one that a time counts from.
     topics = heads[:first_time] + [_topic(span) for span in spans[first_time:]]
-    candidates, namesakes = _candidates(places, times, queries, topics)
+    candidates, namesakes = _candidates(places, times, queries, topics, spans)
     roles = numpy.array([*map(_event_role, heads[:first_time]), *map(_time_role, times)])
     order = numpy.argsort(
         [-1 if i == first_time else x.start for i, x in enumerate(spans)], stable=True
@@ -84,7 +89,10 @@ def dater_inputs(doc: Doc, events: list[Span], times: list[Time]) -> tuple[Array
         "pair_numbers": _pair_numbers(places, times, queries, candidates, namesakes, roles),
         "pair_paths": _pair_paths(places, heads, queries, candidates),
     }
-    return inputs, Layout(events, times, [times[i] for i in relatives], candidates)
+    scopes = Scopes(doc, times)
+    rows = zip(queries.tolist(), candidates.tolist(), namesakes.tolist(), strict=True)
+    seen = [scopes.seen_from(spans[node], row, marks) for node, row, marks in rows]
+    return inputs, Layout(events, times, [times[i] for i in relatives], candidates, seen)
 
 
 class _Places:
@@ -117,16 +125,22 @@ def _stem(token: Token) -> str:
 
 
 def _candidates(
-    places: _Places, times: list[Time], queries: numpy.ndarray, topics: list[Token]
+    places: _Places,
+    times: list[Time],
+    queries: numpy.ndarray,
+    topics: list[Token],
+    spans: list[Span],
 ) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Each query's times, and whether each is near another mention of the query's word."""
     first = places.first_time
     starts = [time.span.start if time.span else -1 for time in times]
+    offsets = [time.span.start_char if time.span else -1 for time in times]
     sentences = places.sentences[first:].tolist()
     mentions: dict[str, list[int]] = defaultdict(list)
     for token in topics[0].doc:
         if token.pos_ in ("NOUN", "VERB"):
             mentions[_stem(token)].append(token.i)
+    messages = [message_of(span) for span in spans]
     rows, marks = [], []
     for node in queries.tolist():
         at = bisect_left(starts, places.tokens[node]) if node < first else node - first
@@ -136,11 +150,12 @@ def _candidates(
                 near = bisect_left(starts, other)
                 beside = range(max(near - 2, 1), min(near + 2, len(times)))
                 namesakes += [i for i in beside if sentences[i] == own] or [near - 1]
-        row = {
-            *range(max(at - _BEFORE, 0), at + _AFTER),
-            *range(_OPENING + 1),
-            *namesakes[:_NAMESAKES],
-        }
+        # Each message of a thread is a text of its own.
+        message = messages[node]
+        opening = max(bisect_left(offsets, message[0]) if message else 0, 1)
+        nearby = {*range(max(at - _BEFORE, 1), at + _AFTER), *range(opening, opening + _OPENING)}
+        row = {i for i in nearby if i < len(times) and messages[first + i] == message}
+        row |= {0, *namesakes[:_NAMESAKES]}
         # A time cannot count from itself, nor from a range that it is part of.
         own_time = times[node - first] if node >= first else None
         kept = [
@@ -191,12 +206,13 @@ def _event_features(span: Span, head: Token) -> list[str]:
 
 
 def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[str]]:
-    dct = times[0].date.period
     counts = Counter(time.date.value for time in times)
     previous: datetime | None = None
     rows, latest = [], datetime.min
     for time, head in zip(times, heads, strict=True):
         period, reading, span = time.date.period, time.relative, time.span
+        written = span and time_of_writing(span)
+        dct = period_of(written and written.isoformat()[:10]) if span else period
         step = period and previous and _gap(period.start, previous)
         shift = reading and (reading.shift or reading.reach)
         way = shift and (shift.unit.name, numpy.sign(shift.amount).item(), shift.in_story)

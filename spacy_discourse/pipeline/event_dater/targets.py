@@ -67,7 +67,8 @@ def dating_targets(layout: Layout, labels: Labels, gold: Record) -> Arrays:
     for row, time in enumerate(layout.relatives, start=len(layout.events)):
         right = _settle(time, _times_of(layout, row), wanted[time])
         targets["anchor"][row, : len(right)] = right
-    dates = {time: [stretch(x) for x in dates_by_relation(time)] for time in layout.times}
+    seen = {time for times in layout.seen for time in times}
+    dates = {time: [stretch(x) for x in dates_by_relation(time)] for time in seen}
     for row, label in enumerate(labels):
         if label is not None:
             times = _times_of(layout, row)
@@ -93,7 +94,7 @@ def _is_undated(label: EventDateRecord | None) -> bool:
 
 
 def _times_of(layout: Layout, row: int) -> list[Time]:
-    return [layout.times[i] for i in layout.candidates[row].tolist() if i >= 0]
+    return layout.seen[row][: (layout.candidates[row] >= 0).sum()]
 
 
 def _stretch_of(when: WhenRecord | None) -> Stretch | None:

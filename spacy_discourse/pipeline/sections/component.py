@@ -9,7 +9,9 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ...annotations.dct import fill_dct, given_dct
-from ...annotations.sections import set_layout
+from ...annotations.pins import pinned_dates
+from ...annotations.sections import StoredSection, set_layout
+from ...timex.values import period_of
 from ..syntax import word_indices
 from .outline import Outline
 from .page import Page
@@ -28,11 +30,24 @@ class SectionFinder(Pipe):
             doc.text, given_dct(doc), day_first=self.day_first, usual_order=self._usual_order()
         )
         page = outline.page
-        set_layout(doc, outline.sections, page.margins, page.marks)
+        set_layout(doc, _with_pins(doc, outline.sections), page.margins, page.marks)
         fill_dct(doc, outline.dct)
         if page.breaks and not doc.has_annotation("DEP"):
             _mark_sentences(doc, page)
         return doc
+
+
+def _with_pins(doc: Doc, sections: list[StoredSection]) -> list[StoredSection]:
+    """A pin on a stamp corrects its section's date."""
+    pins = [(at, value) for at, value in pinned_dates(doc).items() if period_of(value)]
+    pinned = {char: value for at, value in pins for char in range(*at)}
+    if not pinned:
+        return sections
+    corrected = []
+    for section in sections:
+        value = next(filter(None, map(pinned.get, range(*section.stamp or (0, 0)))), None)
+        corrected.append(section._replace(value=value, until=None) if value else section)
+    return corrected
 
 
 def _mark_sentences(doc: Doc, page: Page) -> None:

@@ -359,7 +359,7 @@ def _ends(entry: _Entry, draft: Draft, line: Line, *, is_last: bool, is_only: bo
 
 def _draft(entry: _Entry, is_continued: bool) -> Draft:
     line = entry.line
-    is_log = entry.kind == LINE and entry.speaker is None
+    is_log = entry.speaker is None and (entry.kind == LINE or entry.stamp.clock is not None)
     return Draft(
         entry.kind,
         line.start,

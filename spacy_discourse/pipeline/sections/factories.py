@@ -37,6 +37,10 @@ def make_section_events(nlp: Language, name: str) -> Callable:
         nlp: The pipeline.
         name: The component's name.
     """
-    from .events import add_section_events
+    from .events import SectionEvents
 
-    return add_section_events
+    return SectionEvents(name, tagger=partial(_tagger, nlp))
+
+
+def _tagger(nlp: Language) -> Callable | None:
+    return next((pipe for _, pipe in nlp.pipeline if hasattr(pipe, "keep_spans")), None)

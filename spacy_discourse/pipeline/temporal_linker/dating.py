@@ -7,6 +7,7 @@ from spacy.tokens import Span
 
 from ...annotations import store
 from ...annotations.event_dates import Dating
+from ...annotations.sections import own_time_of, section_of, sent_by
 from ...lang.words import ORDERING, UNTIL
 from ...temporal.points import Pair
 from ...timeline.offsets import counts_from, period_from_anchor
@@ -119,6 +120,24 @@ def keep_one_date(gains: Table, nodes: Sequence[Node], placed: Container[int], w
         for _, date in others:
             if best not in placed or date not in placed:
                 del gains[event, date][within]
+
+
+def respect_sections(gains: Table, nodes: Sequence[Node]) -> None:
+    """Leave the order of dated sections to the calendar. The model would read them as one story."""
+    sections = [section_of(node.span) for node in nodes]
+    if not any(sections):
+        return
+    owners = [own_time_of(node.span) for node in nodes]
+    sendings = {i for i, node in enumerate(nodes) if node.kind == EVENT and sent_by(node.span)}
+    for (a, b), row in gains.items():
+        own = sections[a]
+        if b == len(nodes):
+            # What a log looks forward to may be over by the time that it is written up.
+            is_logged = own and own.is_record and own.value and not own.is_ahead
+            ruled_out = row.keys() if a in sendings else {"AFTER"} if is_logged else set()
+            gains[a, b] = {label: x for label, x in row.items() if label not in ruled_out}
+        elif owners[a] != owners[b] or (a in sendings and nodes[b].kind == EVENT) or b in sendings:
+            gains[a, b] = {}
 
 
 def _is_a_limit(time: Span, event: Span) -> bool:

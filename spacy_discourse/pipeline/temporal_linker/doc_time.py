@@ -1,9 +1,15 @@
-"""An event's relation to the document creation time, which is an instant."""
+"""An event's relation to its time of writing, which is an instant."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from spacy.tokens import Span
 
 from ...annotations import attributes, store
+from ...temporal.points import Pair
 from ...temporal.schemes import DocTime
+
+Value = TypeVar("Value")
 
 
 def fold_to_instant(probabilities: dict[str, float], event: Span, rule: DocTime) -> None:
@@ -14,3 +20,12 @@ def fold_to_instant(probabilities: dict[str, float], event: Span, rule: DocTime)
     for label, into in {**moves, **rule.merged}.items():
         probabilities[into] += probabilities[label]
         probabilities[label] = 0.0
+
+
+def to_own_writing(table: Mapping[Pair, Value], written_at: Sequence[int]) -> dict[Pair, Value]:
+    """The model knows of one time of writing. For each event it stands for that of its section."""
+    return {(a, written_at[a] if b == len(written_at) else b): x for (a, b), x in table.items()}
+
+
+def to_one_writing(table: Mapping[Pair, Value], written_at: Sequence[int]) -> dict[Pair, Value]:
+    return {(a, min(b, len(written_at))): x for (a, b), x in table.items()}
