@@ -17,7 +17,7 @@ from .layer import Extension, RowLayer
 from .types import EventDate
 
 MESSAGE, DATELINE, HEADING, LINE = "message", "dateline", "heading", "line"
-_SECTIONS, _MARGINS, _MARKS = "sections", "margins", "quote_marks"
+_SECTIONS, _MARGINS, _MARKS, _BREAKS = "sections", "margins", "quote_marks", "layout_breaks"
 
 # A first character, and the one after the last.
 Offsets = tuple[int, int]
@@ -58,12 +58,12 @@ class StoredSection(NamedTuple):
     recipients_at: Offsets | None = None
     # The word that stands for the sending of a message.
     sending: Offsets | None = None
-    # What follows a line's stamp.
-    body: Offsets | None = None
     # It was written at the document creation time, whatever its own date says.
     is_at_dct: bool = False
     # It lists what was done, as a log or a changelog does and a chat does not.
     is_record: bool = False
+    # It is one of several dated headings, as in a diary, and not a text's only title.
+    is_entry: bool = False
     # It lies after the time of writing, as the lines of a schedule do.
     is_ahead: bool = False
 
@@ -100,12 +100,21 @@ def set_layout(
     sections: Iterable[StoredSection],
     margins: Iterable[Offsets],
     marks: Iterable[Offsets],
+    breaks: Iterable[int],
 ) -> None:
-    """`margins` tell of no event, as a signature does not. `marks` are not even read as words."""
+    """`margins` tell of no event, as a signature does not. `marks` are not even read as words.
+
+    `breaks` are where a sentence ends that no punctuation closes.
+    """
     rows = [{name: x for name, x in row._asdict().items() if x} for row in sections]
     store.write(doc, _SECTIONS, rows)
     store.write(doc, _MARGINS, [{"span": x} for x in _joined(margins)])
     store.write(doc, _MARKS, [{"span": x} for x in _joined(marks)])
+    store.write(doc, _BREAKS, [{"span": (x, x)} for x in sorted(breaks)])
+
+
+def layout_breaks(doc: Doc) -> list[int]:
+    return [_start(row) for row in store.read(doc, _BREAKS) or ()]
 
 
 def sections_around(doc: Doc, char: int) -> Iterator[StoredSection]:
@@ -141,8 +150,13 @@ def own_time_of(span: Span, *, with_records: bool = True) -> StoredSection | Non
 
 
 def time_of_writing(span: Span) -> date | None:
-    """The date of writing that holds at a span: its section's, or else the Doc's."""
-    section = own_time_of(span)
+    """The date of writing that holds at a span: its section's, or else the Doc's.
+
+    None in the stamp of a message, a dateline or a chat, since no story starts from that.
+    """
+    section, stamped = own_time_of(span), stamped_by(span)
+    if stamped and (stamped.kind in (MESSAGE, DATELINE) or stamped.author):
+        return None
     return section.written if section else get_dct(span.doc)
 
 
@@ -229,10 +243,11 @@ def _joined(stretches: Iterable[Offsets]) -> list[Offsets]:
     return joined
 
 
-LAYER = RowLayer(
-    name=_SECTIONS,
-    extensions=[Extension(Doc, "sections", get_sections)],
-    spans=["span", "stamp", "author_at", "recipients_at", "sending", "body"],
+LAYERS = (
+    RowLayer(
+        name=_SECTIONS,
+        extensions=[Extension(Doc, "sections", get_sections)],
+        spans=["span", "stamp", "author_at", "recipients_at", "sending"],
+    ),
+    *(RowLayer(name=name, spans=["span"]) for name in (_MARGINS, _MARKS, _BREAKS)),
 )
-MARGINS = RowLayer(name=_MARGINS, spans=["span"])
-QUOTE_MARKS = RowLayer(name=_MARKS, spans=["span"])

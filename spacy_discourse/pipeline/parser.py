@@ -1,15 +1,17 @@
 """The stock tok2vec and parser, made blind to how a text was wrapped and which quotes it uses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.attrs import DEP, HEAD, NORM, ORTH, SENT_START, SPACY
+from spacy.attrs import DEP, HEAD, IDX, LENGTH, NORM, ORTH, SENT_START, SPACY
 from spacy.pipeline import DependencyParser, Tok2Vec
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
+from ..annotations.sections import layout_breaks
 from ..models.encoder.windows import STRAIGHT_QUOTES
 from ..models.ops import multiply_with_torch
 from .shared_folders import readable_folder, writable_folder
@@ -21,17 +23,47 @@ _STRETCH, _MARGIN = 10_000, 50
 
 def _plain(doc: Doc) -> Doc:
     """The words alone, with single spaces, straight quotes and no shouting."""
-    words, strings = word_indices(doc), doc.vocab.strings
+    words = word_indices(doc)
+    return _from_words(doc.vocab, words, doc.to_array([ORTH, NORM, SPACY])[words])
+
+
+def _blocks(doc: Doc) -> list[Doc]:
+    """`_plain`, cut where only the layout ends a sentence.
+
+    Encoded together, a heading and the name that starts the next line would look like one phrase.
+    """
+    words = word_indices(doc)
+    ends = doc.to_array([IDX, LENGTH]).sum(axis=1).astype(int)[words]
+    cuts = numpy.unique(numpy.searchsorted(ends, layout_breaks(doc), side="right"))
+    cuts = cuts[(cuts > 0) & (cuts < len(words))]
+    rows = numpy.split(doc.to_array([ORTH, NORM, SPACY])[words], cuts)
+    return [_from_words(doc.vocab, *x) for x in zip(numpy.split(words, cuts), rows, strict=True)]
+
+
+def _from_words(vocab: Vocab, words: numpy.ndarray, rows: numpy.ndarray) -> Doc:
     if not len(words):
-        return Doc(doc.vocab)
-    rows = doc.to_array([ORTH, NORM, SPACY])[words]
+        return Doc(vocab)
+    strings = vocab.strings
     keys = set(rows[:, :2].ravel().tolist())
     straight = {key: strings[key].translate(STRAIGHT_QUOTES) for key in keys}
     gaps = (rows[:-1, 2] == 1) | (numpy.diff(words) > 1)
     texts = _unshouted([straight[key] for key in rows[:, 0].tolist()])
-    plain = Doc(doc.vocab, words=texts, spaces=[*gaps.tolist(), False])
+    plain = Doc(vocab, words=texts, spaces=[*gaps.tolist(), False])
     norms: Any = numpy.array([strings.add(straight[key]) for key in rows[:, 1].tolist()], "uint64")
     return plain.from_array([NORM], norms)
+
+
+def _batches(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    size = 0
+    for doc in docs:
+        if batch and size + len(doc) > _STRETCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(doc)
+        size += len(doc)
+    if batch:
+        yield batch
 
 
 def _unshouted(words: list[str]) -> list[str]:
@@ -48,9 +80,12 @@ class PlainTok2Vec(Tok2Vec):
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         docs = list(docs)
         vectors: list[Any] = []
+        blocks = [_blocks(doc) for doc in docs]
         with multiply_with_torch(self.model):
-            encoded = self._encode([_plain(doc) for doc in docs])
-        for doc, rows in zip(docs, encoded, strict=True):
+            batches = _batches(x for own in blocks for x in own)
+            encoded = iter([rows for batch in batches for rows in self._encode(batch)])
+        for doc, own in zip(docs, blocks, strict=True):
+            rows = self.model.ops.xp.concatenate([next(encoded) for _ in own])
             vectors.append(self.model.ops.alloc2f(len(doc), rows.shape[1]))
             vectors[-1][word_indices(doc)] = rows
         return vectors

@@ -1,21 +1,21 @@
 """An event with its subject and object, read off a Universal Dependencies tree."""
 
-from collections.abc import Container, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations import attributes, store
-from ..annotations.sections import StoredSection, is_quote_mark, section_of, sent_by, span_at
+from ..annotations.sections import StoredSection, is_quote_mark, sent_by, span_at
 from ..lang.dependencies import AUXILIARIES, OBJECTS, SUBJECTS
 from ..lang.words import NEGATIONS, RELATIVE_PRONOUNS
 from .domains import domains
+from .terse_lines import terse_clause
 
 _VERB_PARTS = (*AUXILIARIES, "compound:prt", "prt", "iobj", "dative", "neg")
 _NEGATIONS = NEGATIONS | {"longer"}
 # What would turn a phrase into a sentence of its own.
 _DIGRESSIONS = ("acl", "advcl", "relcl", "appos", "parataxis", "ccomp", "dep", "list", "discourse")
-_EDGES = {*"-*•–—|.,:!"}
 _MAX_PHRASE = 14
 _MAX_CLIMB = 8
 
@@ -36,39 +36,15 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
     for domain in domains():
         if phrase := domain.phrase(event, times, statuses):
             return Clause(_join(phrase))
-    if line := _terse_line(event, statuses):
-        return _clause_in_tree(event, times, statuses)._replace(text=_join(line))
-    return _clause_in_tree(event, times, statuses)
+    clause = _clause_in_tree(event, times, statuses)
+    line = terse_clause(event, statuses, has_subject=clause.subject is not None)
+    return clause._replace(text=_join(line)) if line else clause
 
 
 def _sending(doc: Doc, message: StoredSection) -> Clause:
     author, recipients = (x and span_at(doc, x) for x in (message.author_at, message.recipients_at))
     whom = f" to {message.recipients}" if message.recipients else ""
     return Clause(f"{message.author} wrote{whom}", author, recipients)
-
-
-def _terse_line(event: Span, events: Container[int]) -> list[Token]:
-    """The parser makes little of a log's grammar, so a short clause there is kept whole."""
-    section, doc = section_of(event), event.doc
-    if section is None or not section.is_record:
-        return []
-    start, end = event.start, event.end
-    while start > event.start - _MAX_PHRASE and not doc[start].is_sent_start and start:
-        if doc[start - 1].text == ";":
-            break
-        start -= 1
-    while end < min(len(doc), event.end + _MAX_PHRASE) and not doc[end].is_sent_start:
-        if doc[end].text == ";":
-            break
-        end += 1
-    words = [x for x in doc[start:end] if not x.is_space]
-    if end - start >= _MAX_PHRASE or any(x.i in events and x not in event for x in words):
-        return []
-    while words[0].text in _EDGES and words[0] not in event:
-        words.pop(0)
-    while words[-1].text in _EDGES and words[-1] not in event:
-        words.pop()
-    return words
 
 
 def _clause_in_tree(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause:

@@ -15,7 +15,7 @@ from ...annotations.types import EventDate
 from ...timex.counting import is_deictic
 from ...timex.resolve import Resolved
 from ...timex.values import TICK
-from ..sections.terse import is_reported
+from ..sections.terse import is_clipped, is_reported
 from .features import Layout
 from .options import (
     BEGINS,
@@ -145,7 +145,10 @@ def _by_stamp(
     if message := sent_by(event):
         return Dating(date_of(event.doc, message))
     entry = entry_of(event)
-    if entry is None or not entry.is_record or not is_reported(event):
+    if entry is None or not is_reported(event):
+        return None
+    is_past = attributes.stored(event, store.EVENTS).get("tense") == "PAST" or is_clipped(event)
+    if not (entry.is_record or (entry.is_entry and is_past)):
         return None
     rivals = [x for x in options if x.date and _is_in_body(x.time, entry)]
     doubt = _total(_likeliest(rivals))

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ...annotations import attributes, store
 from ...annotations.heads import semantic_head
-from ...annotations.sections import time_of_writing
+from ...annotations.sections import own_time_of
 from ...lang.words import BIRTH, DEATH, ORDERING, RANGE_WORDS
 from ...models.head import Arrays, hash_features
 from ...timex.values import period_of
@@ -211,8 +211,8 @@ def _time_features(times: Sequence[Time], heads: Sequence[Token]) -> list[list[s
     rows, latest = [], datetime.min
     for time, head in zip(times, heads, strict=True):
         period, reading, span = time.date.period, time.relative, time.span
-        written = span and time_of_writing(span)
-        dct = period_of(written and written.isoformat()[:10]) if span else period
+        section = own_time_of(span) if span else None
+        dct = period_of((section.value or "")[:10]) if section else times[0].date.period
         step = period and previous and _gap(period.start, previous)
         shift = reading and (reading.shift or reading.reach)
         way = shift and (shift.unit.name, numpy.sign(shift.amount).item(), shift.in_story)

@@ -8,6 +8,7 @@ from ...annotations.sections import (
     MESSAGE,
     Offsets,
     StoredSection,
+    is_in_margin,
     overlaps,
     own_time_of,
     sections_around,
@@ -17,6 +18,9 @@ from ...annotations.sections import (
 from ...timex.resolve import Resolved
 from ...timex.values import period_of
 from .times import Kind, Time
+
+# Stands for a time in a signature, a subject line or a letterhead.
+_NO_TIME = Time(Kind.DATE, None)
 
 
 class Scopes:
@@ -34,10 +38,11 @@ class Scopes:
             if stamped and stamped.kind == MESSAGE:
                 time = self._writing(None if stamped.is_at_dct else stamped)
             elif time.span is None:
-                time = writing
+                time = self.stamp(entry) if entry and entry.author else writing
             elif entry and not is_namesake and not overlaps(time.span, entry.span):
-                # The lines of a chat carry on one story.
-                time = self.stamp(entry) if stamped or not entry.author else time
+                time = time if _carries_on(entry, time.span) and not stamped else self.stamp(entry)
+            elif not stamped and is_in_margin(time.span) and not is_in_margin(span):
+                time = self.stamp(entry) if entry else _NO_TIME
             seen.append(time)
         return seen
 
@@ -54,6 +59,12 @@ class Scopes:
             stamp = span_at(self._doc, section.stamp) if section.stamp else None
             self._made[kind, section.span] = Time(kind, stamp, Resolved(value, period_of(value)))
         return self._made[kind, section.span]
+
+
+def _carries_on(entry: StoredSection, time: Span) -> bool:
+    """One day's lines of a chat tell one story."""
+    other = entry_of(time) if entry.author else None
+    return other is not None and (other.value or "")[:10] == (entry.value or "")[:10]
 
 
 def entry_of(span: Span) -> StoredSection | None:

@@ -19,18 +19,19 @@ from .page import Page
 
 class SectionFinder(Pipe):
     def __init__(
-        self, name: str, *, day_first: bool | None, usual_order: Callable[[], bool]
+        self, name: str, *, day_first: bool | None, others_day_first: Callable[[], bool]
     ) -> None:
         self.name = name
         self.day_first = day_first
-        self._usual_order = usual_order
+        self._others_day_first = others_day_first
 
     def __call__(self, doc: Doc) -> Doc:
-        outline = Outline(
-            doc.text, given_dct(doc), day_first=self.day_first, usual_order=self._usual_order()
-        )
+        day_first = self.day_first
+        if day_first is None and self._others_day_first():
+            day_first = True
+        outline = Outline(doc.text, given_dct(doc), day_first=day_first)
         page = outline.page
-        set_layout(doc, _with_pins(doc, outline.sections), page.margins, page.marks)
+        set_layout(doc, _with_pins(doc, outline.sections), page.margins, page.marks, page.unclosed)
         fill_dct(doc, outline.dct)
         if page.breaks and not doc.has_annotation("DEP"):
             _mark_sentences(doc, page)

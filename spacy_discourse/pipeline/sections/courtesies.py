@@ -55,7 +55,8 @@ _DISCLAIMING = [
 _NOTICE = re.compile(
     r"consider the environment before printing|(?:scanned|checked) for (?:the presence of )?viruses"
     rf"|^You (?:are receiving|received) this {_MAIL}|^To unsubscribe"
-    rf"|^This {_MAIL}(?: and [\w ]{{1,40}})? (?:is|are|may be) (?:strictly )?(?:confidential|privileged)",
+    rf"|^This {_MAIL}(?: and [\w ]{{1,40}})? (?:is|are|may be) "
+    r"(?:strictly )?(?:confidential|privileged)",
     re.IGNORECASE,
 )
 _CONTACT = re.compile(r"@|www\.|https?:|\d{3}[ .)-]+\d{3}|\|")

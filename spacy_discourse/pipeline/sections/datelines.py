@@ -23,7 +23,6 @@ _LABELS = [
             r"decided(?: and filed)?|handed down|(?:judgment|opinion|decision) "
             r"(?:date|delivered|filed|issued|given)|date of (?:judgment|decision|order)",
         ),
-        ("^", r"(?:last )?updated"),
         (
             r"(?:^|(?<=\| )|(?<=  ))",
             r"dated?|date and time|(?:report|meeting|letter|note|visit|statement) date|"
@@ -35,9 +34,10 @@ _LABELS = [
             r"(?:first )?published|posted|filed|date filed|issued|written|signed|entered|"
             r"(?:press|news) release,?|for immediate release,?",
         ),
+        ("^", r"(?:last )?updated"),
     )
 ]
-_BYLINE = re.compile(r"By [A-Z][\w.' -]{2,50}?(?:, | [|·•–—-] | on )")
+_BYLINE = re.compile(r"(?:(?:Posted|Written) b|B)y [A-Z][\w.' -]{2,50}?(?:, | [|·•–—-] | on )")
 _PLACED = re.compile(r"[A-Z][\w'.-]+(?: [A-Z][\w'.-]+)?, ")
 _CLOSING = re.compile(r"[.*_)\]]*(?:$| ?[|·•]|  )")
 _NEAR_TOP, _NEAR_END = 30, 8
@@ -80,7 +80,9 @@ def find_dated_field(page: Page, lines: list[Line]) -> Stamp | None:
         is_near = i < _NEAR_TOP or i >= len(written) - _NEAR_END
         if is_near and not line.is_taken and len(line.text) < 120:
             for rank, stamp in _labelled(line, is_top=i < 4):
-                page.set_apart(line)
+                # That a court decided is an event. That a text bears a date is none.
+                (page.take if rank else page.set_apart)(line)
+                line.is_label = True
                 found.append((rank, line.start, stamp.shifted(line.start)))
     return min(found, key=lambda x: x[:2])[2] if found else None
 

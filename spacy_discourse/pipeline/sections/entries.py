@@ -33,7 +33,7 @@ _LABEL_FIRST = re.compile(
 _NO_NAMES = re.compile(
     r"(?:alert|alarm|error|warning|update|note|status|action|impact|resolved|monitoring|"
     r"investigating|identified|completed|scheduled|in progress|fix|deploy|incident|decision|"
-    r"detected|start|end|started|ended|time|date|day|week|sent|posted)\b",
+    r"detected|start|end|started|ended|time|date|day|week|sent|posted|published|updated)\b",
     re.IGNORECASE,
 )
 _VERSION = re.compile(r"\W*(?:v|[Vv]ersion |[Rr]elease |[\w-]+ )?\d+\.\d+")
@@ -44,7 +44,14 @@ NOTES = re.compile(
     r"timeline|day \d+|shift|call|interview|visit|hearing|transcript)\b",
     re.IGNORECASE,
 )
-_IN_A_SENTENCE = re.compile(r"\b(?:by|until|since|from|before|after|due|to|and|born|died) $")
+_IN_A_SENTENCE = re.compile(
+    r"\b(?:by|until|since|from|before|after|due|to|and|born|died)\W+$", re.I
+)
+# A date under such a label is its value, and heads nothing.
+_AWAITS_A_DATE = re.compile(
+    r"\b(?:next \w+|due(?: date| by)?|deadline|(?:expiry|effective) date|born|died|birth|until)\W*$",
+    re.IGNORECASE,
+)
 _FIELD = re.compile(r"[*_]*(?P<label>[^:]{1,30}):[*_]* +")
 _DATE_FIELD = re.compile(
     r"date(?:/time| and time)?|(?:meeting|entry|visit|note) date|day \d+", re.I
@@ -80,7 +87,7 @@ def find_entries(page: Page, lines: list[Line]) -> list[Draft]:
     _find_speakers(entries)
     for entry in entries:
         _mark(page, entry)
-    return _with_extents(entries, written)
+    return _with_extents(page, entries, written)
 
 
 def _candidates(lines: list[Line]) -> list[_Entry]:
@@ -96,12 +103,20 @@ def _candidates(lines: list[Line]) -> list[_Entry]:
             is_sure = entry.stamp.clock and not entry.stamp.is_number and entry.is_set_off
             is_under_title = above.opens_block and len(above.text) < 70 and " " in line.text
             is_machine = is_sure and entry.stamp.is_full
-            if not is_machine and (above.dangles or not (in_entry or is_sure or is_under_title)):
+            # The next line of a log, though the one above ends with a word such as "on".
+            is_next = bool(entries) and entries[-1].line is above and _starts_afresh(entry)
+            if not (is_machine or is_next) and (
+                above.dangles or not (in_entry or is_sure or is_under_title)
+            ):
                 entry = None
         if entry:
             entries.append(entry)
             in_entry = True
     return entries
+
+
+def _starts_afresh(entry: _Entry) -> bool:
+    return entry.is_set_off or entry.line.text[entry.body : entry.body + 1].isupper()
 
 
 def _stamp_first(line: Line) -> _Entry | None:
@@ -158,7 +173,7 @@ def _label_first(line: Line) -> _Entry | None:
 def _dated_title(line: Line) -> _Entry | None:
     """Such as "Minutes, 21 January 2025" and "## [1.2.0] - 2024-03-05"."""
     text = line.text
-    if len(text) > 100 or not any(map(str.isdigit, text)):
+    if len(text) > 100 or not any(map(str.isdigit, text)) or line.is_label:
         return None
     field = _FIELD.match(text)
     is_field = bool(field and _DATE_FIELD.fullmatch(field["label"]))
@@ -211,6 +226,7 @@ def _confirmed(entries: list[_Entry]) -> list[_Entry]:
     """Prose starts with a date too, so all but the plainest stamps need others like them."""
     counts = Counter(map(_family, entries))
     has_days = any(x.stamp.is_full and not x.is_labelled for x in entries)
+    has_lines = sum(x.kind == LINE and x.is_set_off for x in entries) > 2
     lines = {entry.line for entry in entries}
 
     def is_confirmed(entry: _Entry) -> bool:
@@ -218,9 +234,10 @@ def _confirmed(entries: list[_Entry]) -> list[_Entry]:
         has_peers = counts[_family(entry)] > 1
         if entry.kind == HEADING:
             below = entry.line.following()
+            if _is_a_value(entry.line):
+                return False
             if entry.is_labelled:
-                is_named = MARKDOWN.match(text) or _VERSION.match(text) or NOTES.search(text)
-                return bool(below and (is_named or (has_peers and below not in lines)))
+                return bool(below and (_is_named(entry) or (has_peers and below not in lines)))
             is_alone = entry.body == len(text)
             if not (is_alone or entry.is_set_off or stamp.is_full or MARKDOWN.match(text)):
                 return False
@@ -239,10 +256,24 @@ def _confirmed(entries: list[_Entry]) -> list[_Entry]:
                 has_peers and bool(stamp.gap) and opens_sentence
             )
         is_clear = entry.is_set_off or bool(stamp.clock) or (opens_sentence and entry.is_listed)
-        return has_peers and is_clear
+        return (has_peers and is_clear) or (entry.is_set_off and has_lines)
 
     kept = [entry for entry in entries if is_confirmed(entry)]
     return [] if _is_recording(kept) else kept
+
+
+def _is_named(heading: _Entry) -> bool:
+    text = heading.line.text
+    return bool(MARKDOWN.match(text) or _VERSION.match(text) or NOTES.search(text))
+
+
+def _is_a_value(line: Line) -> bool:
+    above = line.previous
+    above = above if above is None or above.text else above.previous
+    if above is None or len(above.text) > 50 or above.text.endswith("."):
+        return False
+    label = above.text.lstrip("#*")
+    return bool(_AWAITS_A_DATE.search(label)) and above.opens_block and _stamp_first(above) is None
 
 
 def _is_recording(entries: list[_Entry]) -> bool:
@@ -292,7 +323,7 @@ def _mark(page: Page, entry: _Entry) -> None:
     if entry.kind == HEADING:
         page.set_apart(line)
     if line.text.startswith("|") or " | " in line.text[: entry.body + 1]:
-        page.breaks |= {line.start + x.end() for x in re.finditer(r"\|", line.text)}
+        page.breaks |= {line.start + at for x in re.finditer(r"\|", line.text) for at in x.span()}
         page.breaks.add(line.end)
 
 
@@ -303,11 +334,12 @@ def _rank(entry: _Entry) -> int:
     return 2 * precision + (entry.kind == LINE)
 
 
-def _with_extents(entries: list[_Entry], lines: list[Line]) -> list[Draft]:
+def _with_extents(page: Page, entries: list[_Entry], lines: list[Line]) -> list[Draft]:
     by_line = {entry.line: entry for entry in entries}
     headings = sum(entry.kind == HEADING for entry in entries)
     # Whether another entry of the same rank follows, up to which a diary's entry runs.
     last_of_rank = {_rank(entry): entry for entry in entries}
+    ranks = Counter(map(_rank, entries))
     drafts: list[Draft] = []
     open_: list[tuple[_Entry, Draft]] = []
     is_continued = True
@@ -316,7 +348,7 @@ def _with_extents(entries: list[_Entry], lines: list[Line]) -> list[Draft]:
         if entry:
             while open_ and _rank(open_[-1][0]) >= _rank(entry):
                 open_.pop()
-            drafts.append(_draft(entry, is_continued))
+            drafts.append(_draft(entry, is_continued, has_peers=ranks[_rank(entry)] > 1))
             open_.append((entry, drafts[-1]))
             is_continued = True
         else:
@@ -326,11 +358,11 @@ def _with_extents(entries: list[_Entry], lines: list[Line]) -> list[Draft]:
                 if _ends(above, draft, line, is_last=is_last, is_only=headings == 1):
                     del open_[i:]
                     break
-        for above, draft in open_:
+        for _, draft in open_:
             draft.end = line.end
-            if above.kind == LINE and above is open_[-1][0]:
-                start = draft.body[0] if draft.body else line.start + above.body * (entry is above)
-                draft.body = (start, line.end) if start < line.end else None
+        # No one wraps the lines of a chat.
+        if open_ and open_[-1][0].speaker and not line.dangles:
+            page.breaks.add(line.end)
     return drafts
 
 
@@ -350,22 +382,30 @@ def _ends(entry: _Entry, draft: Draft, line: Line, *, is_last: bool, is_only: bo
     if line.previous and line.previous.text:
         is_sibling = line.start - line.margin <= entry.line.start - entry.line.margin
         return is_sibling and entry.is_listed and bool(BULLET.match(line.text))
-    if draft.body is None:
+    if entry.body == len(entry.line.text) and draft.end == entry.line.end:
         return False
     is_spoken = entry.speaker is not None
     runs_on = is_spoken or not (entry.stamp.clock or entry.is_listed)
     return is_last or not runs_on or (is_title(line) and not is_spoken)
 
 
-def _draft(entry: _Entry, is_continued: bool) -> Draft:
+def _draft(entry: _Entry, is_continued: bool, *, has_peers: bool) -> Draft:
     line = entry.line
-    is_log = entry.speaker is None and (entry.kind == LINE or entry.stamp.clock is not None)
+    # Other titles give the date of their subject, as "The fire of 3 May" does.
+    is_dating = not entry.is_labelled or NOTES.search(line.text) or _VERSION.match(line.text)
+    is_entry = entry.kind == HEADING and has_peers and bool(is_dating)
+    is_timed = entry.stamp.clock is not None and not entry.is_labelled
+    is_log = entry.speaker is None and (entry.kind == LINE or is_timed)
+    is_only_title = entry.kind == HEADING and entry.is_labelled and not has_peers
+    # A meeting lasts beyond the hour in its title.
+    stamp = replace(entry.stamp, clock=None) if is_only_title else entry.stamp
     return Draft(
         entry.kind,
         line.start,
         line.end,
-        entry.stamp.shifted(line.start),
+        stamp.shifted(line.start),
         author=entry.speaker,
         is_record=is_log or (entry.is_labelled and bool(_VERSION.match(line.text))),
+        is_entry=is_entry,
         is_continued=is_continued,
     )

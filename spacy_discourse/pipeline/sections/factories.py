@@ -18,14 +18,14 @@ def make_sections(nlp: Language, name: str, day_first: bool | None) -> Callable:
         nlp: The pipeline.
         name: The component's name.
         day_first: Whether the stamp 03/04/2024 is in April, where no other date of the text shows
-            the order. With None it goes by the stamps together, and then as the normalizer does.
+            the order. With None, it is if the normalizer says so, or if the text suggests it.
     """
     from .component import SectionFinder
 
-    return SectionFinder(name, day_first=day_first, usual_order=partial(_reads_day_first, nlp))
+    return SectionFinder(name, day_first=day_first, others_day_first=partial(_day_first, nlp))
 
 
-def _reads_day_first(nlp: Language) -> bool:
+def _day_first(nlp: Language) -> bool:
     return any(getattr(pipe, "day_first", None) for _, pipe in nlp.components)
 
 

@@ -8,10 +8,14 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
 from ...annotations.sections import HEADING
+from ...lang.calendar import MONTHS
 from .page import Draft
 from .stamps import Stamp
 
 _DIGITS = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|(?<!\.)\d\d)(?![\d/-])")
+_MONTH = "|".join(name.title() for name in MONTHS)
+_DAY_FIRST = re.compile(rf"\b\d\d?(?:st|nd|rd|th)? (?:{_MONTH})\b(?!\.? \d\d?\b)")
+_MONTH_FIRST = re.compile(rf"\b(?:{_MONTH})\.? \d\d?(?:st|nd|rd|th)?\b")
 _DAY = timedelta(days=1)
 # How far a stamp may lie on the unexpected side, before it is taken for another year's or day's.
 _DAYS_AHEAD, _DAYS_BACK, _HOURS_BACK = timedelta(120), timedelta(45), timedelta(hours=3)
@@ -25,6 +29,11 @@ def shown_order(text: str) -> bool | None:
     pairs = [(int(match[1]), int(match[3])) for match in _DIGITS.finditer(text)]
     shown = {a > 12 for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
     return shown.pop() if len(shown) == 1 else None
+
+
+def usual_order(text: str) -> bool:
+    """Whether the day comes first in most of the dates that name their month."""
+    return len(_DAY_FIRST.findall(text)) > len(_MONTH_FIRST.findall(text))
 
 
 def likely_order(stamps: Sequence[Stamp], written: date | None) -> bool | None:

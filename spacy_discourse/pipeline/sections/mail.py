@@ -119,6 +119,8 @@ def _opening(page: Page, first: int) -> tuple[Draft | None, int]:
     if i < len(lines):
         draft, count = _header(lines, i, is_announced)
         if draft is None:
+            draft, count = _notes_header(lines, i)
+        if draft is None:
             draft, count = _attribution(page, i)
         if draft:
             draft.start = lines[first].start
@@ -132,6 +134,7 @@ def _opening(page: Page, first: int) -> tuple[Draft | None, int]:
 
 def _header(lines: list[Line], first: int, is_announced: bool) -> tuple[Draft | None, int]:
     fields: dict[str, Offsets] = {}
+    by_name: dict[str, Line] = {}
     stamp, name, last = None, "", first
     for i in range(first, min(len(lines), first + 200)):
         line = lines[i]
@@ -139,7 +142,7 @@ def _header(lines: list[Line], first: int, is_announced: bool) -> tuple[Draft | 
             name = match["name"].lower()
             if name in fields and name in ("from", "date", "subject"):
                 break
-            fields[name] = line.start + match.end(), line.end
+            fields[name], by_name[name] = (line.start + match.end(), line.end), line
             if name in ("date", "sent", "sent on") and not stamp:
                 stamp = _date_in(line, match.end())
         elif not fields:
@@ -164,9 +167,41 @@ def _header(lines: list[Line], first: int, is_announced: bool) -> tuple[Draft | 
     line = lines[first]
     draft = Draft(MESSAGE, line.start, line.end, stamp)
     draft.author, draft.recipients = (_filled(fields.get(x)) for x in ("from", "to"))
-    if draft.author and (match := _FIELD.match(line.text)):
-        draft.sending = line.offsets(match, "name")
+    if stamp is None and draft.author:
+        _split_sender(draft, by_name["from"])
+    draft.sending = _name_of(by_name.get("from", line))
     return draft, last + 1 - first
+
+
+def _name_of(line: Line) -> Offsets | None:
+    match = _FIELD.match(line.text)
+    return match and line.offsets(match, "name")
+
+
+def _split_sender(draft: Draft, line: Line) -> None:
+    """Lotus Notes gives the sender and the time together: "Ana Ruiz on 05/10/2001 09:12 AM"."""
+    text = line.text[:_LONGEST]
+    stamp = find_stamp(text)
+    if stamp and stamp.clock and draft.author:
+        draft.stamp = stamp.shifted(line.start)
+        end = line.start + len(text[: stamp.start].rstrip().removesuffix(" on"))
+        draft.author = _filled((draft.author[0], end))
+
+
+def _notes_header(lines: list[Line], first: int) -> tuple[Draft | None, int]:
+    """One whose sender and time have no labels, and stand on the lines above "To:"."""
+    below = (i for i in range(first + 1, min(first + 5, len(lines))) if lines[i].text[:3] == "To:")
+    line, to = lines[first], next(below, None)
+    if to is None or line.ends_sentence or len(line.text) > 120 or _FIELD.match(line.text):
+        return None, 1
+    draft, count = _header(lines, to, is_announced=True)
+    if draft is None or draft.stamp or draft.author:
+        return None, 1
+    draft.start, draft.author = line.start, (line.start, line.end)
+    _split_sender(draft, line)
+    if draft.stamp is None and (stamp := _date_in(lines[first + 1], 0)) and stamp.clock:
+        draft.stamp = stamp
+    return (draft, to - first + count) if draft.stamp else (None, 1)
 
 
 def _filled(offsets: Offsets | None) -> Offsets | None:

@@ -3,18 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 
 from ...annotations.sections import DATELINE, HEADING, LINE, MESSAGE, StoredSection, value_of
 from ...timex.iso import parse_dct
+from .captions import take_caption
 from .courtesies import Parties, take_courtesies
 from .datelines import find_dated_field, is_placed_date, take_news_datelines
 from .entries import find_entries
-from .filling import date_alone, date_entries, in_order, likely_order, shown_order
+from .filling import date_alone, date_entries, in_order, likely_order, shown_order, usual_order
 from .mail import Message, find_messages, names_in
 from .page import Draft, Line, Page
 from .preamble import day_above
 from .stamps import Stamp, find_stamp
+from .status_pages import find_status_updates
 from .titles import set_titles_apart
 
 # How many lines of titles and addresses may stand above a text's own date.
@@ -40,12 +42,9 @@ class Outline:
         text: The text.
         dct: Its date of writing, if a user gave one.
         day_first: Whether 03/04 is in April, where the text does not show it. None to guess.
-        usual_order: The same, where nothing gives a ground for a guess.
     """
 
-    def __init__(
-        self, text: str, dct: date | None, *, day_first: bool | None, usual_order: bool
-    ) -> None:
+    def __init__(self, text: str, dct: date | None, *, day_first: bool | None) -> None:
         self.page = page = Page(text)
         messages = [x for x in find_messages(page) if any(line.text for line in x.lines)]
         is_thread = any(x.draft for x in messages)
@@ -58,7 +57,12 @@ class Outline:
         ]
         drafts = [x for part in parts for x in (part.head, *part.entries) if x]
         stamps = [x.stamp for x in drafts if x.stamp]
-        orders = shown_order(page.text), day_first, likely_order(stamps, dct), usual_order
+        orders = (
+            shown_order(page.text),
+            day_first,
+            likely_order(stamps, dct),
+            usual_order(page.text),
+        )
         self._day_first = next(x for x in orders if x is not None)
         for draft in drafts:
             draft.stamp = draft.stamp and in_order(draft.stamp, self._day_first)
@@ -77,7 +81,8 @@ class Outline:
         if opening and not opening.is_at_dct and opening.value and given:
             # The user's date holds for the text's own header, unless it is that of a later message.
             is_newest = opening.value == max(values) and opening.stamp is not None
-            opening.is_at_dct = is_newest and opening.value[:10] != value_of(given)[:10]
+            is_known = isinstance(given, datetime) or opening.value[:10] != given.isoformat()
+            opening.is_at_dct = is_newest and is_known
         if opening and opening.kind == DATELINE and len(heads) == 1:
             opening.is_at_dct = True
         for part in parts:
@@ -88,7 +93,7 @@ class Outline:
             self._date_entries(
                 part, written, is_known=bool(given or (head and head.kind == MESSAGE))
             )
-        if opening and opening.value:
+        if values and ((opening and opening.value) or _is_letterhead(parts[0])):
             return max(values)
         return _date_of_title(parts[0]) if len(parts) == 1 else None
 
@@ -119,18 +124,26 @@ class Outline:
 def _parts(page: Page, message: Message, parties: Parties, *, is_thread: bool) -> list[_Part]:
     lines, head = message.lines, message.draft
     written = [line for line in lines if line.text]
-    if head and not head.sending and head.start < written[0].start:
-        if all(line.is_taken for line in written):
-            return []
+    is_empty = all(line.is_taken for line in written)
+    if head and not head.sending and head.start < written[0].start and is_empty:
+        return []
     if head is None and not is_thread and (wires := take_news_datelines(page, lines)):
         return _news(page, lines, wires)
     if head is None:
         head = _own_head(page, written, parties)
-    if head is None and is_thread:
+    if head is None and is_thread and (parties.signer or not _is_letterhead(_Part(lines, None))):
         head = Draft(MESSAGE, 0, 0, is_at_dct=True, author=parties.signer)
     if head:
         head.start, head.end = written[0].start, written[-1].end
-    return [_Part(lines, head, find_entries(page, lines))]
+    steps = [] if is_thread else take_caption(page, written)
+    entries = find_status_updates(page, lines) or find_entries(page, lines)
+    return [_Part(lines, head, sorted(steps + entries, key=lambda x: x.start))]
+
+
+def _is_letterhead(part: _Part) -> bool:
+    """Whether only titles stand above a header, as "MEMORANDUM" does."""
+    lines = [line for line in part.lines if line.text]
+    return len(lines) < _LETTERHEAD and not any(x.ends_sentence or not x.is_apart for x in lines)
 
 
 def _news(page: Page, lines: list[Line], wires: list[Draft]) -> list[_Part]:
@@ -157,7 +170,7 @@ def _own_head(page: Page, lines: list[Line], parties: Parties) -> Draft | None:
             start = parties.salutation.start
             letter.sending = start, start + len(parties.salutation.text.split()[0].rstrip(","))
         return letter
-    if sum(line.text.lower().startswith("date:") for line in lines) > 1:
+    if sum(line.text.lower().startswith(("date:", "posted ")) for line in lines) > 1:
         return None
     stamp = find_dated_field(page, lines) or _date_at_end(page, lines)
     return Draft(DATELINE, 0, 0, stamp) if stamp else None
@@ -209,7 +222,8 @@ def _date_of_title(part: _Part) -> str | None:
         x.text.endswith(".") and len(x.text) > 40 for x in above
     )
     values = [x.until or x.value for x in part.entries if x.value]
-    return headings[0].value if is_top and max(values)[:10] == headings[0].value[:10] else None
+    day = headings[0].value[:10]
+    return day if is_top and max(values)[:10] == day else None
 
 
 def _stored(page: Page, drafts: list[Draft]) -> list[StoredSection]:
@@ -234,9 +248,9 @@ def _stored(page: Page, drafts: list[Draft]) -> list[StoredSection]:
             recipients=recipients,
             recipients_at=draft.recipients,
             sending=draft.sending if author else None,
-            body=draft.body,
             is_at_dct=draft.is_at_dct,
             is_record=draft.is_record,
+            is_entry=draft.is_entry,
             is_ahead=draft.is_ahead,
         )
         around.append(len(sections))

@@ -40,6 +40,8 @@ class Line:
     is_taken: bool = False
     # It shares no sentence with its neighbours.
     is_apart: bool = False
+    # It is a title that tells of no event.
+    is_label: bool = False
 
     @property
     def end(self) -> int:
@@ -47,7 +49,7 @@ class Line:
 
     @property
     def ends_sentence(self) -> bool:
-        return bool(_SENTENCE_END.search(self.text[-5:]))
+        return _closes(self.text)
 
     @property
     def dangles(self) -> bool:
@@ -90,9 +92,9 @@ class Draft:
     author: Offsets | None = None
     recipients: Offsets | None = None
     sending: Offsets | None = None
-    body: Offsets | None = None
     is_at_dct: bool = False
     is_record: bool = False
+    is_entry: bool = False
     is_ahead: bool = False
     # No title lies between it and the entry before it.
     is_continued: bool = True
@@ -113,6 +115,12 @@ class Page:
             done = line.end
         self.text = "".join(pieces)
 
+    @property
+    def unclosed(self) -> list[int]:
+        """The breaks that follow no full stop."""
+        ends = ((at, self.text[max(at - 40, 0) : at].rstrip()) for at in self.breaks)
+        return [at for at, text in ends if at and (text[-1:] == ":" or not _closes(text))]
+
     def set_apart(self, line: Line) -> None:
         line.is_apart = True
         self.breaks |= {line.start, line.end}
@@ -128,6 +136,10 @@ class Page:
         self.margins.append((start, end))
         self.unbroken.append((start, end))
         self.breaks |= {start, end}
+
+
+def _closes(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-5:]))
 
 
 def _lines(text: str) -> list[Line]:

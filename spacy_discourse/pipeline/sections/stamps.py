@@ -57,7 +57,10 @@ _ZONE = re.compile(
     rf"| ?\(?(?:UTC|GMT) ?[+-]\d\d?(?::?\d\d)?\)?| (?:{_ZONE_NAMES})\b| \((?:{_ZONE_NAMES})\)"
 )
 _AFTER_WEEKDAY = re.compile(r"\.?,? {1,2}| [-–] ")
-_BEFORE_CLOCK = re.compile(r"[T:_]|\.?,?[ \t]{1,3}(?:(?:at|@|[-–—|·]) {1,3})?|\] ?\[|,")
+_BEFORE_CLOCK = re.compile(
+    r"[T:_]|\.?,?[ \t]{1,3}(?:(?:at|@|[-–—|·]) {1,3})?(?:~ ?|around |about |approx\.? )?"
+    r"|\] ?\[|,"
+)
 _BEFORE_DATE = re.compile(r",? (?:on )?")
 _TO = re.compile(r" ?[-–—] ?| (?:to|until) ")
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)\b(?![-/.:]\d)")

@@ -1,4 +1,7 @@
-"""What a line of a log reports. It may lack a subject, an auxiliary or even a verb."""
+"""What a line of a log reports. It may lack a subject, an auxiliary or even a verb.
+
+The parser is often wrong about such lines, so these tests go by function words where they can.
+"""
 
 from spacy.tokens import Span, Token
 
@@ -8,27 +11,22 @@ from ...lang.words import MODALS
 from ..neighbours import words_before
 from ..syntax import connective, path_to_root
 
-# How a clause hangs from another that it is no part of.
-_BESIDE = ("conj", "parataxis", "list", "appos", "dep", "ROOT")
-# Where the auxiliary is left out, the parser takes "Release reverted" for a noun phrase.
-_REDUCED = ("acl", "amod", "compound", "advcl", "xcomp", "ccomp", "flat")
 _PAST = ("VBD", "VBN")
 _SUPPOSING = ("to", "if", "unless", "whether")
+_MEANWHILE = ("", "when", "while", "as", "so", "then", "but", "and")
+_CLAUSE_ENDS = (",", ";", ":", "-", "–", "—", "and", "but", "then")
 _TERSE = 12
 
 
 def is_reported(event: Span) -> bool:
-    """Whether its sentence tells of it as news, and not as a cause, a plan or a thing referred to."""
+    """Whether its sentence tells of it as news, and not as a cause, a plan or a thing named."""
     head = event.root.head if event.root.dep_ == "cop" else event.root
-    tense = attributes.stored(event, store.EVENTS).get("tense")
-    if tense == "FUTURE" or _is_elsewhen(head):
+    found = attributes.stored(event, store.EVENTS)
+    if found.get("tense") == "FUTURE" or _is_elsewhen(head) or _is_named(head, found.get("tense")):
         return False
-    for token in path_to_root(head):
-        if token.dep_ not in _BESIDE and not _is_reduced(token):
-            return False
-        if token != head and token.dep_ != "ROOT" and connective(token) in _SUPPOSING:
-            return False
-    return not (head.dep_ == "conj" and head.tag_ in ("VB", "VBN") and _is_elsewhen(head.head))
+    if head.dep_ == "conj" and head.tag_ in ("VB", "VBN") and _is_elsewhen(head.head):
+        return False
+    return not any(map(_is_subordinate, path_to_root(head)))
 
 
 def predicate_of(sentence: Span, *, or_noun: bool) -> Token | None:
@@ -38,7 +36,7 @@ def predicate_of(sentence: Span, *, or_noun: bool) -> Token | None:
         return None
     root = sentence.root
     past = (x for x in (root, *words[:_TERSE]) if _is_past(x) and x.pos_ != "AUX")
-    found = next((x for x in past if x == root or _is_reduced(x)), None)
+    found = next((x for x in past if x.dep_ != "amod" or _opens_clause(x)), None)
     if found is None and or_noun:
         found = root if root.is_alpha else next((x for x in words if not x.is_stop), None)
     return found if found and not _is_elsewhen(found) else None
@@ -56,17 +54,34 @@ def _is_past(token: Token) -> bool:
     return token.tag_ in _PAST or (token.lower_.endswith("ed") and token.lower_[-3:] != "eed")
 
 
-def _is_reduced(token: Token) -> bool:
-    """A participle that follows its noun, in a clause that has no other verb."""
-    if token.dep_ not in _REDUCED or not _is_past(token) or connective(token):
-        return False
-    head = token.head
-    has_verb = head.pos_ in ("VERB", "AUX") or any(x.dep_ == "cop" for x in head.children)
+def _opens_clause(token: Token) -> bool:
     before = words_before(token.doc[token.i : token.i + 1], 1)
-    opens = token.is_sent_start or any(x.text in (",", ";", "-") for x in before)
-    return (not has_verb and head.i < token.i) or (opens and token.dep_ != "acl")
+    return bool(token.is_sent_start) or all(x.lower_ in (*_CLAUSE_ENDS, "*", "•") for x in before)
+
+
+def _is_named(word: Token, tense: str | None) -> bool:
+    """As "the deploy" and "the failed disk" are, which may be of any time."""
+    if tense in ("PAST", "PRESENT") and word.dep_ != "amod" or _opens_clause(word):
+        return False
+    if word.pos_ == "VERB" and word.dep_ != "amod":
+        return False
+    noun = word.head if word.dep_ in ("amod", "compound") else word
+    is_definite = any(x.lower_ == "the" or x.dep_ == "nmod:poss" for x in noun.lefts)
+    return is_definite or noun.dep_.startswith(("obj", "obl", "nmod"))
+
+
+def _is_subordinate(token: Token) -> bool:
+    if token.dep_ == "advcl":
+        return connective(token) not in _MEANWHILE
+    if token.dep_ == "ccomp":
+        between = token.doc[token.head.i + 1 : min(token.i, token.head.i + _TERSE)]
+        return token.head.i < token.i and not any(x.text in _CLAUSE_ENDS for x in between)
+    if token.dep_ == "acl":
+        return any(x.lower_ in ("the", "a", "an") for x in token.head.lefts)
+    return "relcl" in token.dep_
 
 
 def _is_elsewhen(verb: Token) -> bool:
     helpers = {child.lower_ for child in verb.children if child.dep_ in AUXILIARIES}
-    return bool(helpers & {*MODALS, "had", "'d"}) or connective(verb) in _SUPPOSING
+    is_supposed = verb.pos_ in ("VERB", "AUX", "ADJ") and connective(verb) in _SUPPOSING
+    return is_supposed or bool(helpers & {*MODALS, "had", "'d"})

@@ -8,7 +8,26 @@ from .page import BULLET, Line, Page
 MARKDOWN = re.compile(r"(#{1,6}) +")
 _RULE = re.compile(r"[-=_*~ ]{3,}|\|?(?: *:?-{2,}:? *\|)+(?: *:?-+:? *)?")
 _BOLD = re.compile(r"(\*\*|__)[^*_]+\1:?")
+# Such a title names a part of the text, and tells of no event.
+_LABEL = re.compile(
+    r"(?:#{1,6} +|=+ ?|\*\*|(?=[A-Z]{4}))(?:\d+\.? )?[A-Z][A-Za-z]+:?(?: ?=+|\*\*:?)?"
+    r"|[#=*\s]*(?:[\dIVX]+\.? )?(?i:summary|background|impact|detection|resolution|timeline|"
+    r"trigger|introduction|discussion|conclusions?|root causes?(?: analysis)?|"
+    r"lessons learn(?:ed|t)|action items|next steps|what (?:happened|went \w+)|"
+    r"where we got lucky|matters arising)[:=*\s]*"
+)
+# An item of a meeting, whose date is not that of what is under it.
+_EARLIER_MINUTES = re.compile(
+    r"[#* ]*\d[\d./]*\W+(?:(?:approval|confirmation) of )?(?:the )?(?:previous )?minutes\b"
+    r"|[#* ]*(?:approval|confirmation) of (?:the )?minutes"
+    r"|[#* ]*(?:minutes of (?:the )?(?:last|previous))",
+    re.IGNORECASE,
+)
+# Words that take a capital only at the start of a sentence.
+_OPENING = re.compile(r"(?:The|This|These|There|It|We|He|She|They|On|In|At|After|An) [a-z\d]")
 _LONGEST = 90
+# No one wraps lines this long.
+_UNWRAPPED = 200
 # A wrapped line is at least this share of its paragraph's width, with the next word.
 _FULL = 0.6
 _NARROWEST = 30
@@ -29,8 +48,13 @@ def set_titles_apart(page: Page) -> None:
                 page.take(line)
             elif _is_title(line, width):
                 page.set_apart(line)
+                if _LABEL.fullmatch(line.text[:100]) or _EARLIER_MINUTES.match(line.text):
+                    line.is_label = True
+                    page.margins.append((line.start, line.end))
             elif line.depth and BULLET.match(line.text):
                 page.breaks.add(line.start)
+            elif len(line.text) > _UNWRAPPED and line.next and line.next.text[:1].isupper():
+                page.breaks |= set() if line.dangles else {line.end}
 
 
 def is_title(line: Line) -> bool:
@@ -45,6 +69,8 @@ def _is_title(line: Line, width: int) -> bool:
         return True
     if len(text) > _LONGEST or not line.opens_block or line.dangles:
         return False
+    if line.next and not line.ends_sentence and _OPENING.match(line.next.text):
+        return True
     if line.next is None or line.closes_block:
         return not BULLET.match(text) or not (line.previous and line.previous.text)
     below = line.next.text
