@@ -35,6 +35,9 @@ _NEGLIGIBLE = 0.004
 _OVERRULING = 0.85
 # What it takes for a time in a log's line to date that line's event in place of the stamp.
 _OWN_TIME = 0.5
+# Below this, the model is sure that an event under a dated heading has no date.
+_FAINT = 0.1
+_NEAR = 60
 
 
 class _Option(NamedTuple):
@@ -123,7 +126,7 @@ def date_events(
         times = layout.seen[row]
         options = weighed(_options(probabilities["date"][row], times, len(RELATIONS)))
         best = _likeliest(options)
-        if (stamped := _by_stamp(event, options, calibrated)) is not None:
+        if (stamped := _by_stamp(event, options, threshold, calibrated)) is not None:
             yield stamped
             continue
         date = dated(event, best)
@@ -139,7 +142,7 @@ def date_events(
 
 
 def _by_stamp(
-    event: Span, options: list[_Option], calibrated: Callable[[float], float]
+    event: Span, options: list[_Option], threshold: float, calibrated: Callable[[float], float]
 ) -> Dating | None:
     """A stamp dates its message's sending, and what its line reports with no time of its own."""
     if message := sent_by(event):
@@ -150,9 +153,12 @@ def _by_stamp(
     is_past = attributes.stored(event, store.EVENTS).get("tense") == "PAST" or is_clipped(event)
     if not (entry.is_record or (entry.is_entry and is_past)):
         return None
-    rivals = [x for x in options if x.date and _is_in_body(x.time, entry)]
-    doubt = _total(_likeliest(rivals))
-    if doubt > _OWN_TIME:
+    dated = [x for x in options if x.date]
+    doubt = _total(_likeliest([x for x in dated if _is_a_rival(x.time, event, entry)]))
+    if doubt > (_OWN_TIME if entry.is_record else threshold):
+        return None
+    # A diary also recalls what happened long before.
+    if not (entry.is_record or is_clipped(event)) and _total(dated) < _FAINT:
         return None
     basis = "stated" if entry.kind == LINE else "inherited"
     first, last = (
@@ -162,9 +168,13 @@ def _by_stamp(
     return Dating(first, last and first, last)
 
 
-def _is_in_body(time: Time, entry: StoredSection) -> bool:
+def _is_a_rival(time: Time, event: Span, entry: StoredSection) -> bool:
+    """Whether it stands in the entry, and not in a later clause than the event."""
     span = time.span
-    return bool(span and overlaps(span, entry.span) and not overlaps(span, entry.stamp or (0, 0)))
+    if span is None or not overlaps(span, entry.span) or overlaps(span, entry.stamp or (0, 0)):
+        return False
+    between = event.doc[event.end : min(span.start + 1, event.end + _NEAR)]
+    return not any(token.is_sent_start or token.text == ";" for token in between)
 
 
 def _probability_of(time: Time) -> float:

@@ -36,6 +36,8 @@ _NO_NAMES = re.compile(
     r"detected|start|end|started|ended|time|date|day|week|sent|posted|published|updated)\b",
     re.IGNORECASE,
 )
+_PARAGRAPH = 200
+_FRACTIONS = {(1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 8)}
 _VERSION = re.compile(r"\W*(?:v|[Vv]ersion |[Rr]elease |[\w-]+ )?\d+\.\d+")
 # A title with such a word gives the date of what is under it. Others give that of their subject.
 NOTES = re.compile(
@@ -44,14 +46,17 @@ NOTES = re.compile(
     r"timeline|day \d+|shift|call|interview|visit|hearing|transcript)\b",
     re.IGNORECASE,
 )
+_MEETING = re.compile(r"\b(?:minutes|meeting|committee|sync|stand-?up|diary)\b", re.IGNORECASE)
 _IN_A_SENTENCE = re.compile(
     r"\b(?:by|until|since|from|before|after|due|to|and|born|died)\W+$", re.I
 )
 # A date under such a label is its value, and heads nothing.
 _AWAITS_A_DATE = re.compile(
-    r"\b(?:next \w+|due(?: date| by)?|deadline|(?:expiry|effective) date|born|died|birth|until)\W*$",
+    r"\b(?:next \w+|due(?: date| by)?|deadline|(?:expiry|effective) date|"
+    r"born|died|birth|until)\W*$",
     re.IGNORECASE,
 )
+_OF_ITS_SUBJECT = re.compile(r"\b(?:of|on|in|through|at)\W+$", re.IGNORECASE)
 _FIELD = re.compile(r"[*_]*(?P<label>[^:]{1,30}):[*_]* +")
 _DATE_FIELD = re.compile(
     r"date(?:/time| and time)?|(?:meeting|entry|visit|note) date|day \d+", re.I
@@ -134,7 +139,10 @@ def _stamp_first(line: Line) -> _Entry | None:
     if not rest.strip("-=—#* |"):
         # "- 3 May 2024" with nothing under it is one of a list of dates.
         return _Entry(line, stamp, HEADING, len(line.text), is_listed=bool(lead["bullet"]))
-    if not (is_set_off or tail["space"]):
+    is_fraction = (
+        stamp.gap and (stamp.month, stamp.day) in _FRACTIONS and stamp.end - stamp.start == 3
+    )
+    if not (is_set_off or (tail["space"] and not is_fraction)):
         return None
     if MARKDOWN.match(text) or _heads_prose(line, stamp, rest, lead):
         return _Entry(line, stamp, HEADING, tail.end(), is_set_off)
@@ -144,7 +152,9 @@ def _stamp_first(line: Line) -> _Entry | None:
 def _heads_prose(line: Line, stamp: Stamp, rest: str, lead: re.Match[str]) -> bool:
     """As "12 May 2021 - Lisbon" does, where the lines of a list would follow each other."""
     below = line.following()
-    if stamp.clock or lead["bullet"] or not is_title(line) or len(rest.split()) > 6 or not below:
+    if (stamp.clock and not stamp.is_number) or lead["bullet"] or not is_title(line) or not below:
+        return False
+    if len(rest.split()) > 6 and len(below.text) < _PARAGRAPH:
         return False
     above = line.previous
     match = _LEAD.match(below.text)
@@ -186,6 +196,9 @@ def _dated_title(line: Line) -> _Entry | None:
         is_named = NOTES.search(field["label"]) and not re.search(r"(?i)next|date", field["label"])
         if not is_named:
             return None
+    # "The fire of 3 May" gives the date of its subject, and not of all that is under it.
+    if _OF_ITS_SUBJECT.search(text[: stamp.start]) and not NOTES.search(text):
+        return None
     if len(text[stamp.end :].split()) > 5 or re.match(r"\W*(?i:next|last|previous)\b", text):
         return None
     return _Entry(line, stamp, HEADING, is_labelled=True)
@@ -348,7 +361,13 @@ def _with_extents(page: Page, entries: list[_Entry], lines: list[Line]) -> list[
         if entry:
             while open_ and _rank(open_[-1][0]) >= _rank(entry):
                 open_.pop()
-            drafts.append(_draft(entry, is_continued, has_peers=ranks[_rank(entry)] > 1))
+            drafts.append(
+                _draft(
+                    entry,
+                    is_continued,
+                    has_peers=ranks[_rank(entry)] > 1 or len(open_) > 0 and entry.stamp.is_clock,
+                )
+            )
             open_.append((entry, drafts[-1]))
             is_continued = True
         else:
@@ -375,6 +394,8 @@ def _ends(entry: _Entry, draft: Draft, line: Line, *, is_last: bool, is_only: bo
     own, other = MARKDOWN.match(entry.line.text), MARKDOWN.match(line.text)
     if own and other:
         return len(other[1]) <= len(own[1])
+    if entry.kind == HEADING and not (own or entry.stamp.names_day or entry.stamp.clock):
+        return _is_new_title(line) and draft.end > entry.line.end
     if entry.kind == HEADING:
         return not is_only and _is_new_title(line) and bool(_AFTERWORD.match(line.text))
     if other:
@@ -391,11 +412,15 @@ def _ends(entry: _Entry, draft: Draft, line: Line, *, is_last: bool, is_only: bo
 
 def _draft(entry: _Entry, is_continued: bool, *, has_peers: bool) -> Draft:
     line = entry.line
-    # Other titles give the date of their subject, as "The fire of 3 May" does.
-    is_dating = not entry.is_labelled or NOTES.search(line.text) or _VERSION.match(line.text)
-    is_entry = entry.kind == HEADING and has_peers and bool(is_dating)
-    is_timed = entry.stamp.clock is not None and not entry.is_labelled
-    is_log = entry.speaker is None and (entry.kind == LINE or is_timed)
+    if entry.is_labelled:
+        is_entry = _MEETING.search(line.text) or (has_peers and NOTES.search(line.text))
+    else:
+        # "1980: The invasion" opens a chapter, which may run on for years.
+        is_entry = has_peers and (entry.stamp.names_day or entry.body == len(line.text))
+    # By itself, a stamp above prose is the text's dateline.
+    is_timed = entry.stamp.clock is not None and not entry.is_labelled and has_peers
+    is_logged = entry.kind == LINE and (has_peers or len(line.text) < _PARAGRAPH)
+    is_log = entry.speaker is None and (is_logged or is_timed)
     is_only_title = entry.kind == HEADING and entry.is_labelled and not has_peers
     # A meeting lasts beyond the hour in its title.
     stamp = replace(entry.stamp, clock=None) if is_only_title else entry.stamp
@@ -406,6 +431,6 @@ def _draft(entry: _Entry, is_continued: bool, *, has_peers: bool) -> Draft:
         stamp.shifted(line.start),
         author=entry.speaker,
         is_record=is_log or (entry.is_labelled and bool(_VERSION.match(line.text))),
-        is_entry=is_entry,
+        is_entry=entry.kind == HEADING and bool(is_entry),
         is_continued=is_continued,
     )

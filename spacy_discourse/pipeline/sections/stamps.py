@@ -61,7 +61,7 @@ _BEFORE_CLOCK = re.compile(
     r"[T:_]|\.?,?[ \t]{1,3}(?:(?:at|@|[-–—|·]) {1,3})?(?:~ ?|around |about |approx\.? )?"
     r"|\] ?\[|,"
 )
-_BEFORE_DATE = re.compile(r",? (?:on )?")
+_BEFORE_DATE = re.compile(r"(?: UK)?,? (?:on )?")
 _TO = re.compile(r" ?[-–—] ?| (?:to|until) ")
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)\b(?![-/.:]\d)")
 _LAST_YEAR = re.compile(rf" ({_YEAR})\b(?![-/.:]\d)")

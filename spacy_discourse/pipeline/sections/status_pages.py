@@ -7,23 +7,33 @@ from .page import Draft, Line, Page
 from .stamps import Stamp, read_stamp
 
 _POSTED = re.compile(r"Posted (?:[\w ]{1,20} ago\. )?(?:on )?")
-_STATE = re.compile(r"Resolved|Monitoring|Identified|Investigating|Update|Completed|Scheduled")
+_STATE = re.compile(
+    r"(?:Resolved|Monitoring|Identified|Investigating|Update|Completed|Scheduled)(?:$| [-–] )"
+)
 
 
 def find_status_updates(page: Page, lines: list[Line]) -> list[Draft]:
-    written = [line for line in lines if line.text]
-    drafts, first = [], None
-    for line in written:
-        if first is None and _STATE.fullmatch(line.text):
+    """Nothing, unless a stamp closes every update."""
+    found, first = [], None
+    for line in lines:
+        if _STATE.match(line.text):
+            if first:
+                return []
             first = line
         elif first and (stamp := _posted(line)):
-            drafts.append(Draft(HEADING, first.start, line.end, stamp, is_record=True))
-            page.take(first, line)
+            found.append((first, line, stamp))
             first = None
-    return drafts
+    if first:
+        return []
+    for first, last, _ in found:
+        page.take(last)
+        state = _STATE.match(first.text)
+        page.cut_off(first.start, first.start + (state.end() if state else 0))
+    return [Draft(HEADING, a.start, b.end, stamp, is_record=True) for a, b, stamp in found]
 
 
 def _posted(line: Line) -> Stamp | None:
     label = _POSTED.match(line.text)
-    stamp = label and read_stamp(line.text, label.end())
-    return stamp.shifted(line.start) if stamp and stamp.is_full else None
+    stamp = read_stamp(line.text, label.end() if label else 0)
+    is_whole = stamp and stamp.is_full and stamp.end == len(line.text)
+    return stamp.shifted(line.start) if stamp and is_whole else None
