@@ -35,7 +35,8 @@ def _is_rival(other: Token, event: Span) -> bool:
     if other in event:
         return False
     is_verb = other.pos_ == "VERB" and other.dep_ != "amod"
-    return is_verb or (other.i < event.start and event.root.pos_ != "VERB")
+    is_main = event.root.pos_ == "VERB" and event.root.dep_ not in ("ccomp", "advcl")
+    return is_verb or (other.i < event.start and not is_main)
 
 
 def _clause(event: Span, cuts: set[str]) -> list[Token]:

@@ -20,8 +20,8 @@ _DAY = timedelta(days=1)
 # How far a stamp may lie on the unexpected side, before it is taken for another year's or day's.
 _DAYS_AHEAD, _DAYS_BACK, _HOURS_BACK = timedelta(120), timedelta(45), timedelta(hours=3)
 
-# For the first clock time of a log: the day that the prose above it is about.
-DayAbove = Callable[[Sequence[Draft]], date | None]
+# For a log, and the dated title that it is under: the day that the prose above it is about.
+DayAbove = Callable[[Sequence[Draft], Draft | None], date | None]
 
 
 def shown_order(text: str) -> bool | None:
@@ -102,7 +102,7 @@ def _days(stamps: dict[Draft, Stamp], today: date | None, day_above: DayAbove) -
     pivot = next((i for i in full if stamps[named[i]].year), None)
     if pivot is not None:
         day = _near(stamps[named[pivot]], today, _DAYS_AHEAD)
-    elif (above := day_above(list(stamps))) and (not today or today - above > timedelta(200)):
+    elif (above := day_above(list(stamps), None)) and (not today or today - above > timedelta(200)):
         pivot = (full or [0])[0]
         day = _near(stamps[named[pivot]], above, timedelta(183 if full else 3))
     elif above and not full and stamps[named[0]].days_ago is None:
@@ -208,7 +208,9 @@ def _date_run(
     offsets = _since_midnight(stamps, last)
     if anchor:
         day = date.fromisoformat(anchor.value[:10]) if anchor.value else None
-    elif (day := day_above(run)) is None and written:
+        if day and anchor.kind == HEADING and not (anchor.is_entry or anchor.is_record):
+            day = day_above(run, anchor) or day
+    elif (day := day_above(run, None)) is None and written:
         # Nothing is logged before it happens.
         day = _day(written) - max(offsets).days * _DAY
         has_time = isinstance(written, datetime) and written.time() != time()

@@ -101,7 +101,7 @@ class Outline:
         starts = [line.start for line in part.lines]
         ends = sorted(x.end for x in part.entries if x.kind == LINE)
 
-        def above(entries: Sequence[Draft]) -> date | None:
+        def above(entries: Sequence[Draft], title: Draft | None) -> date | None:
             start = entries[0].start
             earlier = bisect_left(ends, start)
             first, last = (
@@ -110,15 +110,19 @@ class Outline:
             )
             lines = [x for x in part.lines[first:last] if x.text and not x.is_taken]
             lines[_PREAMBLE // 2 : -_PREAMBLE // 2] = []
-            found = day_above(lines, entries, written, self._day_first)
+            if title and title.value:
+                lines = [x for x in lines if x.start > title.start]
+                today = parse_dct(title.value[:10])
+                return day_above(lines, entries, today, day_first=self._day_first, is_titled=True)
+            found = day_above(lines, entries, written, day_first=self._day_first, is_titled=False)
             days.append(found or (days[-1] if days and earlier else None))
             return days[-1]
 
         days: list[date | None] = []
         date_entries(part.entries, written, above)
-        today = value_of(written)[:10] if written and is_known else None
+        now = value_of(written)[:10] if written and is_known else None
         for entry in part.entries:
-            entry.is_ahead = bool(today and entry.value and entry.value[:10] > today)
+            entry.is_ahead = bool(now and entry.value and entry.value[:10] > now)
 
 
 def _parts(page: Page, message: Message, parties: Parties, *, is_thread: bool) -> list[_Part]:

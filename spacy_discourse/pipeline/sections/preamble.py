@@ -11,6 +11,7 @@ from .page import Draft, Line
 
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!?]) +(?=[A-Z])")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|agenda|schedule|itinerary|programme|plan for|tomorrow)\b")
+_LOOKS_BACK = re.compile(r"\b(?:timeline|chronology|sequence of events)\b")
 _SPEAKS_OF_THE_REPORT = re.compile(
     r"\W*(?:date|dated|written|published|(?:last )?updated|status|authors?|reviewed)\W*:"
 )
@@ -19,9 +20,17 @@ _REACH = 1500
 
 
 def day_above(
-    lines: Sequence[Line], entries: Sequence[Draft], written: date | None, day_first: bool
+    lines: Sequence[Line],
+    entries: Sequence[Draft],
+    written: date | None,
+    *,
+    day_first: bool,
+    is_titled: bool,
 ) -> date | None:
-    """The one that its introduction names, or that has one of its times, or else the first."""
+    """The one that its introduction names, or that has one of its times, or else the first.
+
+    Under a dated title, the first counts only in a report of something that happened earlier.
+    """
     clocks = {
         (x.stamp.clock.hour, x.stamp.clock.minute) for x in entries if x.stamp and x.stamp.clock
     }
@@ -48,7 +57,8 @@ def day_above(
     is_introduced = bool(sentences) and not sentences[-1].endswith(".")
     introduced = [day for number, day in days if is_introduced and number == len(sentences) - 1]
     with_time = [day for number, day in days if number in timed]
-    return next(iter(introduced or with_time or [day for _, day in days]), None)
+    is_told = not is_titled or any(map(_LOOKS_BACK.search, sentences))
+    return next(iter(introduced or with_time or [day for _, day in days if is_told]), None)
 
 
 def _sentences(lines: Sequence[Line]) -> list[str]:
