@@ -11,7 +11,8 @@ from .titles import MARKDOWN, is_title
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|CRIT(?:ICAL)?|FATAL)"
 _LEAD = re.compile(
     rf"(?:#{{1,6}} +|(?P<bullet>{BULLET.pattern}|\| *(?:\d{{1,3}} *\| *)?))?(?:\[?{_LEVEL}\]?:? +)?"
-    r"(?P<open>[-=—]{2,} *|[*_`]{1,2})?(?P<bracket>[\[(<])?(?:~ ?|c\. ?|ca\. |[Aa]pprox\.? )?"
+    r"(?P<open>[-=—]{2,} *|[*_`]{1,2})?(?P<bracket>[\[(<])?(?:~ ?|c\. ?|ca\. |[Aa]pprox\.? "
+    r"|(?:Early|Mid|Late)[ -](?=\d{4}\b|[A-Z]))?"
 )
 _TAIL = re.compile(
     r"(?P<close>[*_`]{0,2}[\])>]?[*_`]{0,2})"
@@ -38,7 +39,7 @@ VERSION = re.compile(r"\W*(?:v|[Vv]ersion |[Rr]elease |[\w-]+ )?\d+\.\d+")
 NOTES = re.compile(
     r"\b(?:minutes|meeting|notes?|log|logbook|diary|journal|daybook|notebook|update|status|"
     r"hand-?over|stand-?up|retro|committee|council|board|session|entry|sync|held|bulletin|"
-    r"timeline|day \d+|shift|call|interview|visit|hearing|transcript)\b",
+    r"timeline|day (?:\d+|changed)|shift|call|interview|visit|hearing|transcript)\b",
     re.IGNORECASE,
 )
 _IN_A_SENTENCE = re.compile(

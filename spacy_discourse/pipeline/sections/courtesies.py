@@ -87,10 +87,20 @@ def take_courtesies(page: Page, lines: list[Line], *, is_mail: bool) -> Parties:
             else:
                 page.cut_off(*line.offsets(match))
             if salutation is None:
-                salutation, addressee = line, line.offsets(match, "name") if match["name"] else None
+                salutation, addressee = (
+                    line,
+                    line.offsets(match, "name") if _is_named(match) else None,
+                )
         elif i and (found := _take_signature(page, written, i, is_mail or bool(salutation))):
             signer = signer or found
     return Parties(salutation, addressee, signer)
+
+
+def _is_named(salutation: re.Match[str]) -> bool:
+    name = salutation["name"]
+    return (
+        bool(name) and name[0].isupper() and not re.match(r"(?:Sirs?|Madam|All)\b(?! [A-Z])", name)
+    )
 
 
 def _salutation(line: Line, *, is_first: bool) -> re.Match[str] | None:

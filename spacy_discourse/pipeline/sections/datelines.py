@@ -25,9 +25,9 @@ _LABELS = [
         ),
         (
             r"(?:^|(?<=\| )|(?<=  ))",
-            r"dated?|date and time|(?:report|meeting|letter|note|visit|statement) date|"
+            r"date and time|(?:report|meeting|letter|note|visit|statement) date|"
             r"date of (?:report|meeting|letter|note|visit|service|statement|writing)|"
-            r"date (?:written|issued|prepared)",
+            r"date (?:written|issued|prepared)|dated?",
         ),
         (
             r"(?:^|(?<=[|·•—–] ))",
@@ -38,6 +38,7 @@ _LABELS = [
     )
 ]
 _BYLINE = re.compile(r"(?:(?:Posted|Written) b|B)y [A-Z][\w.' -]{2,50}?(?:, | [|·•–—-] | on )")
+REPORT_TITLE = re.compile(r".{0,60}?\b(?:post-?mortem|report|review) ?[:,(|–—-] ?", re.IGNORECASE)
 _PLACED = re.compile(r"[A-Z][\w'.-]+(?: [A-Z][\w'.-]+)?, ")
 _CLOSING = re.compile(r"[.*_)\]]*(?:$| ?[|·•]|  )")
 _NEAR_TOP, _NEAR_END = 30, 8
@@ -84,7 +85,12 @@ def find_dated_field(page: Page, lines: list[Line]) -> Stamp | None:
                 (page.take if rank else page.set_apart)(line)
                 line.is_label = True
                 found.append((rank, line.start, stamp.shifted(line.start)))
-    return min(found, key=lambda x: x[:2])[2] if found else None
+    if found:
+        return min(found, key=lambda x: x[:2])[2]
+    title = written[0] if written and written[0].is_apart else None
+    label = title and REPORT_TITLE.match(title.text)
+    stamp = title and label and read_stamp(title.text, label.end())
+    return stamp.shifted(title.start) if title and stamp and stamp.is_full and stamp.year else None
 
 
 def _labelled(line: Line, *, is_top: bool) -> Iterator[tuple[int, Stamp]]:
@@ -92,7 +98,10 @@ def _labelled(line: Line, *, is_top: bool) -> Iterator[tuple[int, Stamp]]:
     for rank, label in enumerate(labels):
         for match in label.finditer(line.text):
             # A wrapped sentence may leave "filed on 3 May 2020." on a line of its own.
-            is_label = match[0].lstrip("*_")[0].isupper() and (":" in match[0] or _is_alone(line))
+            is_title = match[0].lstrip("*_")[0].isupper()
+            is_label = (":" in match[0] and match.start() == 0) or (
+                is_title and (":" in match[0] or _is_alone(line))
+            )
             stamp = read_stamp(line.text, match.end()) if is_label else None
             if stamp and stamp.is_full and stamp.year and _CLOSING.match(line.text, stamp.end):
                 yield rank, stamp

@@ -25,6 +25,9 @@ _AWAITS_A_DATE = re.compile(
 )
 
 
+_UNPUNCTUATED = re.compile(r"[^.!?:;|]+")
+
+
 def find_entries(page: Page, lines: list[Line]) -> list[Draft]:
     """In reading order. Their extents nest."""
     written = [line for line in lines if line.text and not line.is_taken]
@@ -86,7 +89,7 @@ def _confirmed(entries: list[Entry]) -> list[Entry]:
             if not (is_alone or entry.is_set_off or stamp.is_full or MARKDOWN.match(text)):
                 return False
             is_plain = stamp.is_full and (stamp.year or not stamp.gap)
-            return bool(is_plain or has_peers or (stamp.names_day and has_days))
+            return bool(is_plain or has_peers or ((stamp.names_day or stamp.month) and has_days))
         if entry.is_labelled:
             return has_peers or bool(stamp.is_full and stamp.year)
         opens_sentence = not text[entry.body].islower()
@@ -138,6 +141,9 @@ def _mark(page: Page, entry: Entry) -> None:
         page.cut_off(line.start, line.start + entry.body)
     if entry.kind == HEADING:
         page.set_apart(line)
+    else:
+        # The parser would cut a terse line into several sentences.
+        page.unbroken += [line.offsets(x) for x in _UNPUNCTUATED.finditer(line.text, entry.body)]
     if line.text.startswith("|") or " | " in line.text[: entry.body + 1]:
         page.breaks |= {line.start + at for x in re.finditer(r"\|", line.text) for at in x.span()}
         page.breaks.add(line.end)

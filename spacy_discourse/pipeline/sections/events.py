@@ -21,7 +21,7 @@ from ...annotations.sections import (
 from ...annotations.timexes import set_timex
 from ...annotations.types import Timex
 from ...timex.values import TICK
-from .terse import is_clipped, is_reported, predicate_of
+from .terse import is_clipped, is_reported, is_telegraphic, predicate_of
 
 _HAPPENED = {"tense": "PAST", "aspect": "NONE", "negated": False, "actual": True}
 
@@ -61,7 +61,7 @@ class SectionEvents(Pipe):
             if add(events, span, "OCCURRENCE"):
                 attributes.update(span, store.EVENTS, _HAPPENED)
         for event in events:
-            if store.offsets(event) not in given and _is_on_record(event):
+            if store.offsets(event) not in given:
                 _make_actual(event)
         doc.spans[store.EVENTS] = sorted(events, key=lambda span: span.start)
         doc.spans[store.TIMEXES] = sorted(times, key=lambda span: span.start)
@@ -84,16 +84,15 @@ def _untagged(doc: Doc, sections: list[StoredSection], events: list[Span]) -> It
                 yield span
 
 
-def _is_on_record(event: Span) -> bool:
-    section = section_of(event)
-    if section is None or section.kind not in (HEADING, LINE) or section.is_ahead:
-        return False
-    return (section.is_record or is_clipped(event)) and is_reported(event)
-
-
 def _make_actual(event: Span) -> None:
-    """The tagger takes "Restart workers" for an order, and "Alert fires" for a habit."""
-    found = attributes.stored(event, store.EVENTS)
+    """The tagger takes "Restart workers" for an order, and "Goods delivered" for a plan."""
+    section, found = section_of(event), attributes.stored(event, store.EVENTS)
     # A clinical event's modality already says more.
-    if not found.get("negated") and not found.get("modality"):
+    if found.get("negated") or found.get("modality") or (section and section.is_ahead):
+        return
+    is_entry = section is not None and section.kind in (HEADING, LINE)
+    is_noted = section and is_entry and (section.is_record or is_clipped(event))
+    if is_telegraphic(event):
+        attributes.update(event, store.EVENTS, {"actual": True, "tense": "PAST"})
+    elif is_noted and is_reported(event):
         attributes.update(event, store.EVENTS, {"actual": True})

@@ -97,7 +97,9 @@ def _ends(entry: Entry, draft: Draft, line: Line, *, is_last: bool, is_only: boo
 def _draft(entry: Entry, is_continued: bool, *, has_peers: bool) -> Draft:
     line = entry.line
     if entry.is_labelled:
-        is_entry = _MEETING.search(line.text) or (has_peers and NOTES.search(line.text))
+        is_entry = _MEETING.search(line.text) or (
+            has_peers and (NOTES.search(line.text) or line.text.startswith("Date"))
+        )
     else:
         # "1980: The invasion" opens a chapter, which may run on for years.
         is_entry = has_peers and (entry.stamp.names_day or entry.body == len(line.text))

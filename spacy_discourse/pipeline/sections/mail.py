@@ -31,7 +31,15 @@ _ADDRESS = re.compile(
     r"[<\[(] ?(?:mailto:)?[^\s<>\[\]()@]{1,80}@[^<>\[\]()]{1,80}(?:<[^<>]*>)?[>\])]"
 )
 _NAME = re.compile(r"[^\s,;\"'<>*](?:.*[^\s,;\"'<>*])?")
+_COMMENTS = [
+    re.compile(x)
+    for x in (
+        r"(?P<name>\S+(?: \S+){0,3}) (?P<verb>commented|added a comment)(?: on| at| -)? ",
+        r"(?P<verb>Comment|Note|Reply) (?:by|from) (?P<name>\S+(?: \S+){0,3}?)(?: on| at| -|,) ",
+    )
+]
 _LONGEST = 300
+_FIRST_MAIL = 1975
 
 
 @dataclass(eq=False)
@@ -122,8 +130,12 @@ def _opening(page: Page, first: int) -> tuple[Draft | None, int]:
             draft, count = _notes_header(lines, i)
         if draft is None:
             draft, count = _attribution(page, i)
+            is_announced = True
+        if draft is None:
+            draft, count = _comment(lines[i]), 1
         if draft:
             draft.start = lines[first].start
+            draft.is_quoted = is_announced or lines[i].depth > 0
             return draft, i - first + count
     if _SEPARATOR.fullmatch(lines[first].text[:_LONGEST]):
         if "end " not in lines[first].text.lower():
@@ -222,6 +234,17 @@ def _is_folded(line: Line, above: Line) -> bool:
     )
 
 
+def _comment(line: Line) -> Draft | None:
+    """On a ticket: "Ana Ruiz commented on 3 March 2022"."""
+    for match in filter(None, (pattern.match(line.text[:_LONGEST]) for pattern in _COMMENTS)):
+        stamp = read_stamp(line.text, match.end())
+        if stamp and stamp.is_full and line.text[stamp.end :] in ("", ":") and line.opens_block:
+            draft = Draft(MESSAGE, line.start, line.end, stamp.shifted(line.start))
+            draft.author, draft.sending = line.offsets(match, "name"), line.offsets(match, "verb")
+            return draft
+    return None
+
+
 def _attribution(page: Page, first: int) -> tuple[Draft | None, int]:
     """Such as "On 4 June 2024, Petra Lund wrote:", which may be wrapped over three lines."""
     line = page.lines[first]
@@ -260,7 +283,7 @@ def _attributed(match: re.Match[str], line: Line, last: Line) -> Draft | None:
     if stamp is None:
         is_mail = last is line and (has_address or found["verb"] == "wrote") and is_quoted
     elif is_quoted and found["verb"] in ("wrote", "writes"):
-        is_mail = True
+        is_mail = is_mail or not 100 <= (stamp.year or 0) < _FIRST_MAIL
     if not is_mail or not (found.get("end", ":") or is_quoted):
         return None
     draft = Draft(MESSAGE, line.start, last.end, stamp and stamp.shifted(line.start))

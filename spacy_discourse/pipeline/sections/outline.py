@@ -14,7 +14,7 @@ from .entries import find_entries
 from .filling import date_alone, date_entries, in_order, likely_order, shown_order, usual_order
 from .mail import Message, find_messages, names_in
 from .page import Draft, Line, Page
-from .preamble import day_above
+from .preamble import day_above, lines_on_the_incident
 from .stamps import Stamp, find_stamp
 from .status_pages import find_status_updates
 from .titles import set_titles_apart
@@ -78,7 +78,7 @@ class Outline:
             latest = parse_dct(head.value) if head.value else latest
         values = [head.value for head in heads if head.value]
         opening = parts[0].head if parts else None
-        if opening and not opening.is_at_dct and opening.value and given:
+        if opening and not (opening.is_at_dct or opening.is_quoted) and opening.value and given:
             # The user's date holds for the text's own header, unless it is that of a later message.
             is_newest = opening.value == max(values) and opening.stamp is not None
             is_known = isinstance(given, datetime) or opening.value[:10] != given.isoformat()
@@ -93,6 +93,8 @@ class Outline:
             self._date_entries(
                 part, written, is_known=bool(given or (head and head.kind == MESSAGE))
             )
+        if any(head.is_at_dct and not head.value for head in heads):
+            return None  # The latest message has no date.
         if values and ((opening and opening.value) or _is_letterhead(parts[0])):
             return max(values)
         return _date_of_title(parts[0]) if len(parts) == 1 else None
@@ -115,6 +117,12 @@ class Outline:
                 today = parse_dct(title.value[:10])
                 return day_above(lines, entries, today, day_first=self._day_first, is_titled=True)
             found = day_above(lines, entries, written, day_first=self._day_first, is_titled=False)
+            if found is None and not earlier:
+                below = part.lines[bisect_left(starts, entries[-1].end) :][:_PREAMBLE]
+                lines = lines_on_the_incident(below)
+                found = day_above(
+                    lines, entries, written, day_first=self._day_first, is_titled=False
+                )
             days.append(found or (days[-1] if days and earlier else None))
             return days[-1]
 

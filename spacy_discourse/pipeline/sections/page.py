@@ -1,6 +1,7 @@
 """A text as lines, and what has been found of its layout so far."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...annotations.sections import Offsets
@@ -15,6 +16,8 @@ _PLAIN = str.maketrans(
 _BREAK = re.compile(r"\r\n|[\r\n\f\u2028\u2029]|\Z")
 # ">5 mm" and ">= 3" are no quotations, unless the lines around them are.
 _QUOTED = re.compile(r"[ \t]{0,4}(?:>[ \t]{0,2})+")
+_RUN_ON_HEADER = re.compile(r"From: .{1,150} (?:Sent|Date): ")
+_BEFORE_FIELD = re.compile(r" (?=(?:Sent|Date|To|Cc|Subject): )")
 _COMPARISON = re.compile(r"[ \t]*> ?[=\d$£€]")
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”)\]*_]{0,3}$")
 _DANGLING = re.compile(
@@ -96,6 +99,8 @@ class Draft:
     is_record: bool = False
     is_entry: bool = False
     is_ahead: bool = False
+    # Another message quotes or forwards it.
+    is_quoted: bool = False
     # No title lies between it and the entry before it.
     is_continued: bool = True
 
@@ -142,10 +147,20 @@ def _closes(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-5:]))
 
 
+def _line_ends(text: str) -> Iterator[re.Match[str]]:
+    """Text from a PDF may have all the fields of a header on one line. Each counts as a line."""
+    start = 0
+    for end in _BREAK.finditer(text):
+        if _RUN_ON_HEADER.match(text, start, end.start()):
+            yield from _BEFORE_FIELD.finditer(text, start, end.start())
+        yield end
+        start = end.end()
+
+
 def _lines(text: str) -> list[Line]:
     lines: list[Line] = []
     start = 0
-    for end in _BREAK.finditer(text):
+    for end in _line_ends(text):
         raw = text[start : end.start()]
         quoted = _QUOTED.match(raw)
         if quoted and _COMPARISON.match(raw) and not (lines and lines[-1].depth):

@@ -7,11 +7,15 @@ from datetime import date
 from ...timex.resolve import PAST, UNKNOWN, Mention, resolve
 from ...timex.scan import fold, scan
 from ...timex.values import Unit
+from .datelines import REPORT_TITLE
 from .page import Draft, Line
 
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!?]) +(?=[A-Z])")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|agenda|schedule|itinerary|programme|plan for|tomorrow)\b")
 _LOOKS_BACK = re.compile(r"\b(?:timeline|chronology|sequence of events)\b")
+_NAMES_THE_INCIDENT = re.compile(
+    r"\b(?:incident|outage) (?:happened|occurred|began|took place|of|on)\b"
+)
 _SPEAKS_OF_THE_REPORT = re.compile(
     r"\W*(?:date|dated|written|published|(?:last )?updated|status|authors?|reviewed)\W*:"
 )
@@ -58,7 +62,15 @@ def day_above(
     introduced = [day for number, day in days if is_introduced and number == len(sentences) - 1]
     with_time = [day for number, day in days if number in timed]
     is_told = not is_titled or any(map(_LOOKS_BACK.search, sentences))
+    # A report's title may give the day on which it was written.
+    if sentences and REPORT_TITLE.match(sentences[0]):
+        days.sort(key=lambda found: found[0] == 0)
     return next(iter(introduced or with_time or [day for _, day in days if is_told]), None)
+
+
+def lines_on_the_incident(lines: Sequence[Line]) -> list[Line]:
+    """Of the prose below a log, only these may say which day it is about."""
+    return [line for line in lines if _NAMES_THE_INCIDENT.search(line.text[:_REACH])]
 
 
 def _sentences(lines: Sequence[Line]) -> list[str]:

@@ -15,6 +15,7 @@ _PAST = ("VBD", "VBN")
 _SUPPOSING = ("to", "if", "unless", "whether")
 _MEANWHILE = ("", "when", "while", "as", "so", "then", "but", "and")
 _CLAUSE_ENDS = (",", ";", ":", "-", "–", "—", "and", "but", "then")
+_UNREAL = ("if", "unless", "once", "when", "until", "no", "not", "never")
 _TERSE = 12
 
 
@@ -48,6 +49,21 @@ def is_clipped(event: Span) -> bool:
     has_helper = any(child.dep_ in AUXILIARIES for child in head.children)
     has_subject = any(child.dep_ in SUBJECTS for child in head.children)
     return _is_past(head) and not has_helper and (not has_subject or head.tag_ == "VBN")
+
+
+def is_telegraphic(event: Span) -> bool:
+    """Whether it is the participle of a short sentence that has no other verb."""
+    word, doc = event.root, event.doc
+    if not _is_past(word) or (word.dep_ == "amod" and not _opens_clause(word)):
+        return False
+    near = doc[max(word.i - _TERSE, 0) : word.i + _TERSE]
+    starts = [token.i for token in near if token.is_sent_start]
+    start = max((i for i in starts if i <= word.i), default=None)
+    end = min((i for i in starts if i > word.i), default=len(doc))
+    if start is None or end - start > _TERSE:
+        return False
+    others = [token for token in doc[start:end] if token != word]
+    return not any(x.pos_ in ("VERB", "AUX") or x.lower_ in (*_UNREAL, "?") for x in others)
 
 
 def _is_past(token: Token) -> bool:
