@@ -1,10 +1,10 @@
 """Finds a text's messages, dated headings and stamped lines, before it is parsed."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy
 from spacy.attrs import IDX, LENGTH, SENT_START
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
@@ -18,16 +18,14 @@ from .page import Page
 
 
 class SectionFinder(Pipe):
-    def __init__(
-        self, name: str, *, day_first: bool | None, others_day_first: Callable[[], bool]
-    ) -> None:
+    def __init__(self, nlp: Language, name: str, *, day_first: bool | None) -> None:
         self.name = name
         self.day_first = day_first
-        self._others_day_first = others_day_first
+        self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
         day_first = self.day_first
-        if day_first is None and self._others_day_first():
+        if day_first is None and any(getattr(x, "day_first", None) for _, x in self._nlp.pipeline):
             day_first = True
         outline = Outline(doc.text, given_dct(doc), day_first=day_first)
         page = outline.page

@@ -1,8 +1,9 @@
 """Corrects the tagger's events and times by what the layout shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
@@ -27,16 +28,18 @@ _HAPPENED = {"tense": "PAST", "aspect": "NONE", "negated": False, "actual": True
 
 
 class SectionEvents(Pipe):
-    def __init__(self, name: str, *, tagger: Callable[[], Any]) -> None:
+    def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
-        self._tagger = tagger
+        self._nlp = nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        tagger = self._tagger()
-        # With no tagger, the spans are the user's own.
+        tagger: Any = next((x for _, x in self._nlp.pipeline if hasattr(x, "keep_spans")), None)
         if tagger is None or store.EVENTS not in doc.spans:
             return doc
         events, times = (store.spans_of(doc, group) for group in (store.EVENTS, store.TIMEXES))
+        # Spans that no tagger has seen are the user's own.
+        if not all(attributes.stored(event, store.EVENTS) for event in events):
+            return doc
         given = {store.offsets(end) for pin in get_pins(doc) for end in ends_of(pin)}
         if tagger.keep_spans:
             given |= set(map(store.offsets, events + times))

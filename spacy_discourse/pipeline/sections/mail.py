@@ -145,6 +145,14 @@ def _opening(page: Page, first: int) -> tuple[Draft | None, int]:
 
 
 def _header(lines: list[Line], first: int, is_announced: bool) -> tuple[Draft | None, int]:
+    above = lines[first].previous
+    if (
+        above
+        and not above.is_taken
+        and _FIELD.match(above.text)
+        and lines[first].text[:2] == above.text[:2]
+    ):
+        return None, 1  # It was no header from the line above either.
     fields: dict[str, Offsets] = {}
     by_name: dict[str, Line] = {}
     stamp, name, last = None, "", first

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import MAXYEAR, MINYEAR, date, datetime
 
 from ...annotations.sections import DATELINE, HEADING, LINE, MESSAGE, StoredSection, value_of
 from ...timex.iso import parse_dct
@@ -46,6 +46,8 @@ class Outline:
 
     def __init__(self, text: str, dct: date | None, *, day_first: bool | None) -> None:
         self.page = page = Page(text)
+        # Tables write 0001-01-01 and 9999-12-31 for no date, and nothing can be counted from those.
+        dct = dct if dct and MINYEAR + 10 < dct.year < MAXYEAR - 10 else None
         messages = [x for x in find_messages(page) if any(line.text for line in x.lines)]
         is_thread = any(x.draft for x in messages)
         parties = [take_courtesies(page, x.lines, is_mail=is_thread) for x in messages]
