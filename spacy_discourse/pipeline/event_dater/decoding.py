@@ -188,7 +188,7 @@ def _is_counted(time: Time) -> bool:
 
 
 def _event_date(event: Span, option: _Option, score: float) -> EventDate:
-    time, (value, period) = option.time, option.date or Resolved()
+    time, (value, period, *_) = option.time, option.date or Resolved()
     assert value and period
     entry = entry_of(event)
     line = entry.stamp if entry and entry.kind == LINE else None
