@@ -3,14 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import Any, NamedTuple
 
 import numpy
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
-from ..timex.values import TICK, Period, Unit, period_of, period_of_date
+from ..timex.values import TICK, Period, Unit, period_of, period_of_writing, value_at
 from . import store
 from .dct import get_dct
 from .layer import Extension, RowLayer
@@ -202,19 +202,13 @@ def date_of(
 ) -> EventDate | None:
     value, period = section.value, section.period
     if value is None and section.is_at_dct and (dct := get_dct(doc)):
-        value, period, basis = value_of(dct), period_of_date(dct), "inherited"
+        period, basis = period_of_writing(dct), "inherited"
+        value = period and value_at(period.start, period.unit)
     if value is None or period is None:
         return None
     evidence = (span_at(doc, section.stamp),) if section.stamp and section.value else ()
     value = f"{value}/{section.until}" if section.until else value
     return EventDate(value, period.start, period.end - TICK, score, evidence, basis)
-
-
-def value_of(when: date) -> str:
-    """As precise as it is given. Midnight is how tables store a bare date."""
-    if not isinstance(when, datetime) or not (when.hour or when.minute or when.second):
-        return when.isoformat()[:10]
-    return when.isoformat()[: 19 if when.second else 16]
 
 
 def span_at(doc: Doc, offsets: Offsets) -> Span:

@@ -58,7 +58,9 @@ class SectionEvents(Pipe):
             if section.stamp and (period := section.period):
                 stamp = span_at(doc, section.stamp)
                 if add(times, stamp, "TIME" if "T" in (section.value or "") else "DATE"):
-                    set_timex(stamp, Timex(section.value, period.start, period.end - TICK))
+                    ends = section.until and f"{section.value}/{section.until}"
+                    timex = Timex(section.value, period.start, period.end - TICK, range=ends)
+                    set_timex(stamp, timex)
         sendings = [span_at(doc, x.sending) for x in sections if x.sending]
         for span in [*sendings, *_untagged(doc, sections, events)]:
             if add(events, span, "OCCURRENCE"):

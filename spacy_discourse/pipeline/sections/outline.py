@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import MAXYEAR, MINYEAR, date, datetime
 
-from ...annotations.sections import DATELINE, HEADING, LINE, MESSAGE, StoredSection, value_of
+from ...annotations.sections import DATELINE, HEADING, LINE, MESSAGE, StoredSection
 from ...timex.iso import parse_dct
 from .captions import take_caption
 from .courtesies import Parties, take_courtesies
@@ -130,7 +130,7 @@ class Outline:
 
         days: list[date | None] = []
         date_entries(part.entries, written, above)
-        now = value_of(written)[:10] if written and is_known else None
+        now = written.isoformat()[:10] if written and is_known else None
         for entry in part.entries:
             entry.is_ahead = bool(now and entry.value and entry.value[:10] > now)
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from ...timex.resolve import PAST, UNKNOWN, Mention, resolve
+from ...timex.mentions import PAST, UNKNOWN, Mention
+from ...timex.resolve import resolve
+from ...timex.rules import Trust
 from ...timex.scan import fold, scan
 from ...timex.values import Unit
 from .datelines import REPORT_TITLE
@@ -45,16 +47,17 @@ def day_above(
             continue
         direction = UNKNOWN if _LOOKS_AHEAD.search(sentence) else PAST
         found += [
-            Mention(x.reading, direction, sentence=number) for x in scan(sentence) if x.is_sure
+            Mention(x.reading, direction, sentence=number)
+            for x in scan(sentence)
+            if x.trust != Trust.DOUBTFUL
         ]
     timed = {
         x.sentence for x in found if x.reading and x.reading.clock and x.reading.clock[:2] in clocks
     }
+    periods = [x.period for x in resolve(found, written, day_first=day_first, narrative=None)]
     days = [
         (mention.sentence, period.start.date())
-        for mention, (_, period) in zip(
-            found, resolve(found, written, day_first=day_first, narrative=None), strict=True
-        )
+        for mention, period in zip(found, periods, strict=True)
         if period and period.unit <= Unit.DAY and mention.reading and not mention.reading.duration
         if not mention.reading.is_time_of_day
     ]
