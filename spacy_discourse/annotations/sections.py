@@ -224,7 +224,8 @@ def _start(row: dict[str, Any]) -> int:
 
 
 def _unpack(row: dict[str, Any]) -> StoredSection:
-    return StoredSection(**row)
+    """A DocBin gives tuples back as lists."""
+    return StoredSection(**{name: tuple(x) if type(x) is list else x for name, x in row.items()})
 
 
 def _joined(stretches: Iterable[Offsets]) -> list[Offsets]:

@@ -111,14 +111,17 @@ def stamp_first(line: Line) -> Entry | None:
     if not rest.strip("-=—#* |"):
         # "- 3 May 2024" with nothing under it is one of a list of dates.
         return Entry(line, stamp, HEADING, len(line.text), is_listed=bool(lead["bullet"]))
-    is_fraction = (
-        stamp.gap and (stamp.month, stamp.day) in _FRACTIONS and stamp.end - stamp.start == 3
-    )
-    if not (is_set_off or (tail["space"] and not is_fraction)):
+    if not (is_set_off or (tail["space"] and not _is_fraction(stamp))):
         return None
     if MARKDOWN.match(text) or _heads_prose(line, stamp, rest, lead):
         return Entry(line, stamp, HEADING, tail.end(), is_set_off)
     return Entry(line, stamp, LINE, tail.end(), is_set_off, bool(lead["bullet"]))
+
+
+def _is_fraction(stamp: Stamp) -> bool:
+    return (
+        bool(stamp.gap) and stamp.end - stamp.start == 3 and (stamp.month, stamp.day) in _FRACTIONS
+    )
 
 
 def _heads_prose(line: Line, stamp: Stamp, rest: str, lead: re.Match[str]) -> bool:
@@ -162,7 +165,7 @@ def _dated_title(line: Line) -> Entry | None:
     if not (is_field or is_title(line)) or (BULLET.match(text) and not MARKDOWN.match(text)):
         return None
     stamp = find_stamp(text)
-    if stamp is None or _IN_A_SENTENCE.search(text[: stamp.start]):
+    if stamp is None or _is_fraction(stamp) or _IN_A_SENTENCE.search(text[: stamp.start]):
         return None
     if field and not is_field and field.end() == stamp.start and not MARKDOWN.match(text):
         is_named = NOTES.search(field["label"]) and not re.search(r"(?i)next|date", field["label"])
