@@ -37,7 +37,8 @@ def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clau
         if phrase := domain.phrase(event, times, statuses):
             return Clause(_join(phrase))
     clause = _clause_in_tree(event, times, statuses)
-    line = terse_clause(event, statuses, has_subject=clause.subject is not None)
+    has_subject, is_bare = clause.subject is not None, clause.text == event.text
+    line = terse_clause(event, statuses, has_subject=has_subject, is_bare=is_bare)
     return clause._replace(text=_join(line)) if line else clause
 
 

@@ -12,10 +12,13 @@ _CUTS = ({";", "|"}, {";", "|", ",", ":", "-", "–", "—", "(", ")", "and", "b
 _LONGEST = 16
 
 
-def terse_clause(event: Span, events: Container[int], *, has_subject: bool) -> list[Token]:
+def terse_clause(
+    event: Span, events: Container[int], *, has_subject: bool, is_bare: bool
+) -> list[Token]:
     """The parser makes little of a log's grammar, so a short clause there is kept whole.
 
-    `events` holds the heads of all events. Empty if the tree should be trusted.
+    `events` holds the heads of all events. `is_bare` if the tree gives only the event's own word.
+    Empty if the tree should be trusted.
     """
     section = section_of(event)
     if section is None or section.kind not in (HEADING, LINE):
@@ -27,7 +30,8 @@ def terse_clause(event: Span, events: Container[int], *, has_subject: bool) -> l
         if words and not any(x.i in events and _is_rival(x, event) for x in words):
             # In "Raj read the page and left", only the tree knows who left.
             return [] if has_subject and words[0] == event[0] else words
-    return []
+    words = _clause(event, _CUTS[0])
+    return words if is_bare and words[:1] == [event[0]] else []
 
 
 def _is_rival(other: Token, event: Span) -> bool:
