@@ -62,7 +62,7 @@ class StoredSection(NamedTuple):
     is_at_dct: bool = False
     # It lists what was done, as a log or a changelog does and a chat does not.
     is_record: bool = False
-    # It is one of several dated headings, as in a diary, and not a text's only title.
+    # It tells mostly of its own time, as a diary's entry or a line of a chat does.
     is_entry: bool = False
     # It lies after the time of writing, as the lines of a schedule do.
     is_ahead: bool = False

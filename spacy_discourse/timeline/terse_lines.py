@@ -17,7 +17,7 @@ def terse_clause(
 ) -> list[Token]:
     """The parser makes little of a log's grammar, so a short clause there is kept whole.
 
-    `events` holds the heads of all events. `is_bare` if the tree gives only the event's own word.
+    `events` holds the heads of all events. `is_bare` if the tree gives only the event's word.
     Empty if the tree should be trusted.
     """
     section = section_of(event)

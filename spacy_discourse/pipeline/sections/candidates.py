@@ -11,7 +11,8 @@ from .titles import MARKDOWN, is_title
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|CRIT(?:ICAL)?|FATAL)"
 _LEAD = re.compile(
     rf"(?:#{{1,6}} +|(?P<bullet>{BULLET.pattern}|\| *(?:\d{{1,3}} *\| *)?))?(?:\[?{_LEVEL}\]?:? +)?"
-    r"(?P<open>[-=—]{2,} *|[*_`]{1,2})?(?P<bracket>[\[(<])?(?:[~±≈→\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? ?|c\. ?|ca\. |[Aa]pprox\.? "
+    r"(?P<open>[-=—]{2,} *|[*_`]{1,2})?(?P<bracket>[\[(<])?"
+    r"(?:[~±≈→\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? ?|c\. ?|ca\. |[Aa]pprox\.? "
     r"|(?:Early|Mid|Late)[ -](?=\d{4}\b|[A-Z]))?"
 )
 _TAIL = re.compile(

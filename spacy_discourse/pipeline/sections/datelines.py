@@ -31,7 +31,8 @@ _LABELS = [
         ),
         (
             r"(?:^|(?<=[|·•—–] ))",
-            r"(?:first )?published|posted|filed|date filed|issued|written|signed|sworn|taken|entered|"
+            r"(?:first )?published|posted|filed|date filed|issued|written|"
+            r"signed|sworn|taken|entered|"
             r"(?:press|news) release,?|for immediate release,?",
         ),
         ("^", r"(?:last )?updated"),

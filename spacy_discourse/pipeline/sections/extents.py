@@ -117,6 +117,6 @@ def _draft(entry: Entry, is_continued: bool, *, has_peers: bool) -> Draft:
         stamp.shifted(line.start),
         author=entry.speaker,
         is_record=is_log or (entry.is_labelled and bool(VERSION.match(line.text))),
-        is_entry=entry.kind == HEADING and bool(is_entry),
+        is_entry=bool(is_entry if entry.kind == HEADING else entry.speaker),
         is_continued=is_continued,
     )
