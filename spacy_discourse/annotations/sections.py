@@ -192,9 +192,9 @@ def quote_marks(doc: Doc) -> numpy.ndarray:
 
 
 def is_quote_mark(token: Token) -> bool:
-    rows = store.read(token.doc, _MARKS) if token.text.startswith(">") else None
-    i = bisect_right(rows or (), token.idx, key=_start) - 1
-    return bool(rows) and i >= 0 and token.idx + len(token) <= rows[i]["span"][1]
+    rows = store.read(token.doc, _MARKS, ()) if token.text.startswith(">") else ()
+    i = bisect_right(rows, token.idx, key=_start) - 1
+    return i >= 0 and token.idx + len(token) <= rows[i]["span"][1]
 
 
 def date_of(
@@ -225,7 +225,8 @@ def _start(row: dict[str, Any]) -> int:
 
 def _unpack(row: dict[str, Any]) -> StoredSection:
     """A DocBin gives tuples back as lists."""
-    return StoredSection(**{name: tuple(x) if type(x) is list else x for name, x in row.items()})
+    fields: Any = {name: tuple(x) if type(x) is list else x for name, x in row.items()}
+    return StoredSection(**fields)
 
 
 def _joined(stretches: Iterable[Offsets]) -> list[Offsets]:

@@ -35,13 +35,14 @@ class Scopes:
         seen = []
         for i, is_namesake in zip(candidates, namesakes, strict=True):
             time, stamped = self._times[i], self._stamped[i]
+            words = time.span
             if stamped and stamped.kind == MESSAGE:
                 time = self._writing(None if stamped.is_at_dct else stamped)
-            elif time.span is None:
+            elif words is None:
                 time = self.stamp(entry) if entry and entry.author else writing
-            elif entry and not is_namesake and not overlaps(time.span, entry.span):
-                time = time if _carries_on(entry, time.span) and not stamped else self.stamp(entry)
-            elif not stamped and is_in_margin(time.span) and not is_in_margin(span):
+            elif entry and not is_namesake and not overlaps(words, entry.span):
+                time = time if _carries_on(entry, words) and not stamped else self.stamp(entry)
+            elif not stamped and is_in_margin(words) and not is_in_margin(span):
                 time = self.stamp(entry) if entry else _NO_TIME
             seen.append(time)
         return seen

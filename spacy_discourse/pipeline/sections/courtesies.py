@@ -119,7 +119,7 @@ def _take_signature(page: Page, lines: list[Line], first: int, is_mail: bool) ->
     line = lines[first]
     match = _SIGN_OFF.match(line.text[:100]) if line.opens_block else None
     is_delimited = is_mail and line.text in ("--", "—", "__")
-    block = []
+    block: list[Line] = []
     for below in lines[first + 1 : first + _SIGNATURE_LINES] if match or is_delimited else ():
         is_joined = is_delimited and below.previous is (block or [line])[-1]
         if not (is_joined or below.is_taken or _is_signing(below)):

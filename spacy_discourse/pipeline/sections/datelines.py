@@ -88,10 +88,13 @@ def find_dated_field(page: Page, lines: list[Line]) -> Stamp | None:
                 found.append((rank, line.start, stamp.shifted(line.start)))
     if found:
         return min(found, key=lambda x: x[:2])[2]
-    title = written[0] if written and written[0].is_apart else None
-    label = title and REPORT_TITLE.match(title.text)
-    stamp = title and label and read_stamp(title.text, label.end())
-    return stamp.shifted(title.start) if title and stamp and stamp.is_full and stamp.year else None
+    return _date_of_report(written[0]) if written else None
+
+
+def _date_of_report(title: Line) -> Stamp | None:
+    label = REPORT_TITLE.match(title.text) if title.is_apart else None
+    stamp = label and read_stamp(title.text, label.end())
+    return stamp.shifted(title.start) if stamp and stamp.is_full and stamp.year else None
 
 
 def _labelled(line: Line, *, is_top: bool) -> Iterator[tuple[int, Stamp]]:

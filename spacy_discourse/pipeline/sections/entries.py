@@ -89,8 +89,13 @@ def _confirmed(entries: list[Entry]) -> list[Entry]:
             if not (is_alone or entry.is_set_off or stamp.is_full or MARKDOWN.match(text)):
                 return False
             is_plain = stamp.is_full and (stamp.year or not stamp.gap)
-            is_plain = is_plain or (is_alone and stamp.year and below in lines)
-            return bool(is_plain or has_peers or ((stamp.names_day or stamp.month) and has_days))
+            heads_lines = is_alone and stamp.year and below in lines
+            return bool(
+                is_plain
+                or heads_lines
+                or has_peers
+                or ((stamp.names_day or stamp.month) and has_days)
+            )
         if entry.is_labelled:
             return has_peers or bool(stamp.is_full and stamp.year)
         opens_sentence = not text[entry.body].islower()

@@ -185,7 +185,8 @@ def _day(when: date) -> date:
 
 def _clock_runs(stamps: dict[Draft, Stamp]) -> Iterator[tuple[Draft | None, list[Draft]]]:
     """Each run of bare clock times, with the entry above it that names their day."""
-    anchor, run = None, []
+    anchor = None
+    run: list[Draft] = []
     for draft, stamp in stamps.items():
         if run and not (stamp.is_clock and draft.is_continued):
             yield anchor, run
@@ -216,7 +217,9 @@ def _date_run(
         has_time = isinstance(written, datetime) and written.time() != time()
         if has_time and _midnight(day) + min(offsets) > written.replace(tzinfo=None):  # type: ignore[call-arg]
             day -= _DAY
-    for draft, offset in zip(run, offsets, strict=True) if day else ():
+    if day is None:
+        return
+    for draft, offset in zip(run, offsets, strict=True):
         moment = _midnight(day) + offset
         _set_value(draft, moment.date(), moment.time())
 

@@ -88,13 +88,10 @@ class Outline:
         if opening and opening.kind == DATELINE and len(heads) == 1:
             opening.is_at_dct = True
         for part in parts:
-            head = part.head
-            written = given
-            if head and not (head.is_at_dct and given):
-                written = parse_dct(head.value) if head.value else None
-            self._date_entries(
-                part, written, is_known=bool(given or (head and head.kind == MESSAGE))
-            )
+            own, written = part.head, given
+            if own and not (own.is_at_dct and given):
+                written = parse_dct(own.value) if own.value else None
+            self._date_entries(part, written, is_known=bool(given or (own and own.kind == MESSAGE)))
         if any(head.is_at_dct and not head.value for head in heads):
             return None  # The latest message has no date.
         if values and ((opening and opening.value) or _is_letterhead(parts[0])):
