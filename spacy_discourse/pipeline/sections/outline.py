@@ -207,7 +207,9 @@ def _date_at_end(page: Page, lines: list[Line]) -> Stamp | None:
     below = [x for x in lines if x.start > line.start]
     if not stamp.year or len(below) > 2 or any(x.ends_sentence for x in below):
         return None
-    if not line.opens_block or any(x.text[0].isdigit() or len(x.text) > 40 for x in below):
+    if not any(x.ends_sentence for x in lines if x.start < line.start):
+        return None
+    if not line.opens_block or any(not x.text[0].isalpha() or len(x.text) > 40 for x in below):
         return None
     page.take(line)
     return stamp

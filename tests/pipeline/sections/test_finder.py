@@ -94,6 +94,7 @@ def test_a_date_that_the_user_sets_later_replaces_the_one_found(finder):
         ("2024-01-03T03:35:01Z INFO up\n2024-01-03T03:35:02Z WARN down", None,
          "01-03T03:35:01", "01-03T03:35:02"),
         ("3 January 2024\n23:50 Up\n00:10 Down", None, "01-03T23:50", "01-04T00:10"),
+        ("3 January 2024\n[23:50] Al: up\n[00:10] Bo: no", None, "01-03T23:50", "01-04T00:10"),
         ("23:50 Up\n00:10 Down", "2024-01-04", "01-03T23:50", "01-04T00:10"),
         ("It failed on 3 January.\n\n2230 Up\n0015 Down", "2024-02-01",
          "01-03T22:30", "01-04T00:15"),
