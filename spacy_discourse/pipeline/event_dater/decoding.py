@@ -10,10 +10,12 @@ from spacy.tokens import Span
 
 from ...annotations import attributes, store
 from ...annotations.event_dates import Dating
+from ...annotations.sections import LINE, StoredSection, date_of, overlaps, sent_by
 from ...annotations.types import EventDate
 from ...timex.counting import is_deictic
 from ...timex.resolve import Resolved
 from ...timex.values import TICK
+from ..sections.terse import is_clipped, is_reported
 from .features import Layout
 from .options import (
     BEGINS,
@@ -24,12 +26,18 @@ from .options import (
     dates_by_relation,
     stretch,
 )
+from .scopes import entry_of
 from .times import Kind, Time
 
 # Less likely options are not worth their arithmetic.
 _NEGLIGIBLE = 0.004
 # What it takes to replace the normalizer's value. A wrong one misleads the times after it too.
 _OVERRULING = 0.85
+# What it takes for a time in a log's line to date that line's event in place of the stamp.
+_OWN_TIME = 0.5
+# Below this, the model is sure that an event under a dated heading has no date.
+_FAINT = 0.1
+_NEAR = 60
 
 
 class _Option(NamedTuple):
@@ -65,10 +73,9 @@ def settle_relatives(layout: Layout, probabilities: numpy.ndarray) -> list[Time]
     for row, time in enumerate(layout.relatives, start=len(layout.events)):
         if time.relative and is_deictic(time.relative) and time.resolved.period:
             continue
-        anchors = [layout.times[i] for i in layout.candidates[row].tolist()]
         options = [
             option._replace(date=_value_of(time, option))
-            for option in _options(probabilities[row], anchors, len(DIRECTIONS))
+            for option in _options(probabilities[row], layout.seen[row], len(DIRECTIONS))
         ]
         options.append(_Option(float(probabilities[row, 0]), time, 0, time.resolved))
         best = _likeliest(options)
@@ -116,9 +123,12 @@ def date_events(
         return _event_date(event, options[0], calibrated(_total(options)))
 
     for row, event in enumerate(layout.events):
-        times = [layout.times[i] for i in layout.candidates[row].tolist()]
+        times = layout.seen[row]
         options = weighed(_options(probabilities["date"][row], times, len(RELATIONS)))
         best = _likeliest(options)
+        if (stamped := _by_stamp(event, options, threshold, calibrated)) is not None:
+            yield stamped
+            continue
         date = dated(event, best)
         ended = dated(event, _likeliest(weighed(_options(probabilities["end"][row], times, 1))))
         if date and ended and ended.end <= date.start:
@@ -129,6 +139,42 @@ def date_events(
             began=date if begins or ended else None,
             ended=ended,
         )
+
+
+def _by_stamp(
+    event: Span, options: list[_Option], threshold: float, calibrated: Callable[[float], float]
+) -> Dating | None:
+    """A stamp dates its message's sending, and what its line reports with no time of its own."""
+    if message := sent_by(event):
+        return Dating(date_of(event.doc, message))
+    entry = entry_of(event)
+    if entry is None or not is_reported(event):
+        return None
+    is_past = attributes.stored(event, store.EVENTS).get("tense") == "PAST" or is_clipped(event)
+    if not (entry.is_record or (entry.is_entry and is_past)):
+        return None
+    dated = [x for x in options if x.date]
+    doubt = _total(_likeliest([x for x in dated if _is_a_rival(x.time, event, entry)]))
+    if doubt > (_OWN_TIME if entry.is_record else threshold):
+        return None
+    # A diary also recalls what happened long before.
+    if not (entry.is_record or is_clipped(event)) and _total(dated) < _FAINT:
+        return None
+    basis = "stated" if entry.kind == LINE else "inherited"
+    first, last = (
+        date_of(event.doc, entry._replace(value=value, until=None), calibrated(1 - doubt), basis)
+        for value in (entry.value, entry.until)
+    )
+    return Dating(first, last and first, last)
+
+
+def _is_a_rival(time: Time, event: Span, entry: StoredSection) -> bool:
+    """Whether it stands in the entry, and not in a later clause than the event."""
+    span = time.span
+    if span is None or not overlaps(span, entry.span) or overlaps(span, entry.stamp or (0, 0)):
+        return False
+    between = event.doc[event.end : min(span.start + 1, event.end + _NEAR)]
+    return not any(token.is_sent_start or token.text == ";" for token in between)
 
 
 def _probability_of(time: Time) -> float:
@@ -144,7 +190,11 @@ def _is_counted(time: Time) -> bool:
 def _event_date(event: Span, option: _Option, score: float) -> EventDate:
     time, (value, period, *_) = option.time, option.date or Resolved()
     assert value and period
-    is_own = time.span is not None and time.span.sent == event.sent
+    entry = entry_of(event)
+    line = entry.stamp if entry and entry.kind == LINE else None
+    is_own = time.kind != Kind.DCT and time.span is not None
+    if time.span is not None and not (line and overlaps(time.span, line)):
+        is_own = is_own and time.span.sent == event.sent
     if not is_own or option.way not in (WITHIN, BEGINS):
         basis = "inherited"
     else:

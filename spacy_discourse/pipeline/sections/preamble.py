@@ -1,0 +1,88 @@
+"""Which day a log is about, when only the prose above it says so."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from ...timex.mentions import PAST, UNKNOWN, Mention
+from ...timex.resolve import resolve
+from ...timex.rules import Trust
+from ...timex.scan import fold, scan
+from ...timex.values import Unit
+from .datelines import REPORT_TITLE
+from .page import Draft, Line
+
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!?]) +(?=[A-Z])")
+_LOOKS_AHEAD = re.compile(r"\b(?:will|agenda|schedule|itinerary|programme|plan for|tomorrow)\b")
+_LOOKS_BACK = re.compile(r"\b(?:timeline|chronology|sequence of events)\b")
+_NAMES_THE_INCIDENT = re.compile(
+    r"\b(?:incident|outage) (?:happened|occurred|began|took place|of|on)\b"
+)
+_SPEAKS_OF_THE_REPORT = re.compile(
+    r"\W*(?:date|dated|written|published|(?:last )?updated|status|authors?|reviewed)\W*:"
+)
+# Of the prose, so much at its start and at its end is read.
+_REACH = 1500
+
+
+def day_above(
+    lines: Sequence[Line],
+    entries: Sequence[Draft],
+    written: date | None,
+    *,
+    day_first: bool,
+    is_titled: bool,
+) -> date | None:
+    """The one that its introduction names, or that has one of its times, or else the first.
+
+    Under a dated title, the first counts only in a report of something that happened earlier.
+    """
+    clocks = {
+        (x.stamp.clock.hour, x.stamp.clock.minute) for x in entries if x.stamp and x.stamp.clock
+    }
+    sentences = _sentences(lines)
+    found = []
+    for number, sentence in enumerate(sentences):
+        if _SPEAKS_OF_THE_REPORT.match(sentence):
+            continue
+        direction = UNKNOWN if _LOOKS_AHEAD.search(sentence) else PAST
+        found += [
+            Mention(x.reading, direction, sentence=number)
+            for x in scan(sentence)
+            if x.trust != Trust.DOUBTFUL
+        ]
+    timed = {
+        x.sentence for x in found if x.reading and x.reading.clock and x.reading.clock[:2] in clocks
+    }
+    periods = [x.period for x in resolve(found, written, day_first=day_first, narrative=None)]
+    days = [
+        (mention.sentence, period.start.date())
+        for mention, period in zip(found, periods, strict=True)
+        if period and period.unit <= Unit.DAY and mention.reading and not mention.reading.duration
+        if not mention.reading.is_time_of_day
+    ]
+    is_introduced = bool(sentences) and not sentences[-1].endswith(".")
+    introduced = [day for number, day in days if is_introduced and number == len(sentences) - 1]
+    with_time = [day for number, day in days if number in timed]
+    is_told = not is_titled or any(map(_LOOKS_BACK.search, sentences))
+    # A report's title may give the day on which it was written.
+    if sentences and REPORT_TITLE.match(sentences[0]):
+        days.sort(key=lambda found: found[0] == 0)
+    return next(iter(introduced or with_time or [day for _, day in days if is_told]), None)
+
+
+def lines_on_the_incident(lines: Sequence[Line]) -> list[Line]:
+    """Of the prose below a log, only these may say which day it is about."""
+    return [line for line in lines if _NAMES_THE_INCIDENT.search(line.text[:_REACH])]
+
+
+def _sentences(lines: Sequence[Line]) -> list[str]:
+    if not lines:
+        return []
+    first, last = lines[0].start + _REACH, lines[-1].end - _REACH
+    parts = []
+    for line in lines:
+        if line.start < first or line.end > last:
+            parts.append(("\n" if line.opens_block or line.is_apart else " ") + line.text[:_REACH])
+    pieces = (x for part in "".join(parts).split("\n") for x in _SENTENCE_END.split(part))
+    return [fold(piece) for piece in pieces if piece]
