@@ -58,6 +58,7 @@ nav:
       - files.md
       - timeline.md
       - dates.md
+      - layout.md
       - correcting.md
       - scores.md
       - saving.md
@@ -69,6 +70,7 @@ nav:
   - Components:
       - components/index.md
       - paragraphs: components/paragraphs.md
+      - sections: components/sections.md
       - Syntax: components/syntax.md
       - transformer: components/transformer.md
       - event_tagger: components/event-tagger.md

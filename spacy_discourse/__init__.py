@@ -10,6 +10,7 @@ from spacy.tokens import Doc as _Doc
 
 from .annotations.layers import merge_docs, realign_spans
 from .annotations.layers import register_extensions as _register_extensions
+from .annotations.sections import Section
 from .annotations.types import Bridge, DatePin, Event, EventDate, Timex, TLink
 from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError, PinError
 
@@ -42,6 +43,7 @@ __all__ = [
     "MissingComponentError",
     "PinError",
     "Row",
+    "Section",
     "Step",
     "TLink",
     "Timeline",

@@ -15,6 +15,7 @@ from . import (
     events,
     mentions,
     pins,
+    sections,
     store,
     timexes,
     tlinks,
@@ -27,6 +28,7 @@ from .record import Record
 LAYERS = (
     dct.LAYER,
     anchors.LAYER,
+    *sections.LAYERS,
     events.LAYER,
     timexes.LAYER,
     event_dates.LAYER,

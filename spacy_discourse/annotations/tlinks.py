@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from . import attributes, store
 from .layer import DocValue, Extension, RowLayer
 from .record import DCT, LinkRecord, Record
+from .sections import own_time_of
 from .types import TLink
 
 
@@ -52,6 +53,7 @@ def _export(doc: Doc, record: Record) -> list[LinkRecord] | None:
         link(source=event.id, relation=relation, target=DCT)
         for event, span in zip(record.events or (), store.spans_of(doc, store.EVENTS), strict=True)
         if (relation := attributes.stored(span, store.EVENTS).get("doc_time"))
+        and own_time_of(span, with_records=False) is None
     ]
     links += [
         link(source=source, relation=x.relation, target=target, score=round(x.score, 3))

@@ -60,6 +60,38 @@ def make_paragraphs(nlp: Language, name: str) -> Callable:
     return mark_paragraphs
 
 
+@Language.factory(
+    "discourse_sections",
+    assigns=["doc._.sections", "doc._.dct", "token.is_sent_start"],
+    default_config={"day_first": None},
+)
+def make_sections(nlp: Language, name: str, day_first: bool | None) -> Callable:
+    """Finds messages, datelines, dated headings and stamped lines. It runs before the parser.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        day_first: Whether the stamp 03/04/2024 is in April, where no other date of the text shows
+            the order. With None, it is if the normalizer says so, or if the text suggests it.
+    """
+    from .sections.component import SectionFinder
+
+    return SectionFinder(nlp, name, day_first=day_first)
+
+
+@Language.factory("discourse_section_events", requires=["doc._.sections"], assigns=["doc.spans"])
+def make_section_events(nlp: Language, name: str) -> Callable:
+    """Corrects the events and times by what the layout shows. It runs after the event tagger.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+    """
+    from .sections.events import SectionEvents
+
+    return SectionEvents(nlp, name)
+
+
 @Language.factory("discourse_tok2vec", assigns=["doc.tensor"])
 def make_tok2vec(nlp: Language, name: str, model: Model) -> Callable:
     """spaCy's tok2vec, shown the text without line breaks, curly quotes or runs of capitals.

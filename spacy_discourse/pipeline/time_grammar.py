@@ -7,6 +7,7 @@ from functools import cached_property
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
+from ..annotations.sections import quote_marks
 from ..annotations.types import Timex
 from ..timex.reading import Reading
 from ..timex.resolve import Mention, Resolved
@@ -37,7 +38,10 @@ class FoldedText:
         strings = doc.vocab.strings
         folded = {key: fold(strings[key]) for key in {row[0] for row in rows}}
         parts, length, gap, breaks = [], 0, "", 0
+        is_mark = quote_marks(doc).tolist()
         for i, (key, is_spaced, sent_start) in enumerate(rows):
+            if is_mark[i]:
+                continue
             if not folded[key]:
                 gap, breaks = " ", strings[key].count("\n")
                 continue

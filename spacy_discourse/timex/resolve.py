@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, tzinfo
+from itertools import groupby
+from typing import Any
 
 from . import eras
 from .dating import Bounds, Dater
@@ -33,6 +35,16 @@ def resolve(
     dater = Dater(story, day_first=day_first if order is None else order, country=country)
     zone = dct.tzinfo if isinstance(dct, datetime) else None
     return _Text(shared(mentions), story, dater, zone, country).resolve()
+
+
+def resolve_by_writing(
+    mentions: Sequence[Mention], written: Sequence[date | None], *, day_first: bool, **settings: Any
+) -> list[Resolved]:
+    """Each run of mentions with one date of writing is a story of its own."""
+    order = _shown_order(mentions)
+    settings["day_first"] = day_first if order is None else order
+    runs = groupby(zip(written, mentions, strict=True), key=lambda pair: pair[0])
+    return [x for dct, run in runs for x in resolve([pair[1] for pair in run], dct, **settings)]
 
 
 def _shown_order(mentions: Sequence[Mention]) -> bool | None:

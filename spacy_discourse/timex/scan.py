@@ -30,6 +30,7 @@ def fold(text: str) -> str:
     """As the rules expect it."""
     if text.isalnum():
         return text.lower()
+    text = re.sub(r"\n[> ]*>", " ", text)  # The marks of a quoted line.
     return " ".join(text.lower().translate(_FOLDED).split())
 
 

@@ -43,7 +43,7 @@ def attributer(table, senses="word"):
 
 
 def parsed(nlp, text):
-    return next(nlp.pipe([text], disable=nlp.pipe_names[6:]))
+    return next(nlp.pipe([text], disable=nlp.pipe_names[nlp.pipe_names.index("transformer") :]))
 
 
 @pytest.mark.parametrize(

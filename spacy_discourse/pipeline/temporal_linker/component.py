@@ -35,9 +35,10 @@ from .dating import (
     follow_event_dates,
     keep_one_date,
     prefer_inclusion,
+    respect_sections,
     use_idle_offsets,
 )
-from .doc_time import fold_to_instant
+from .doc_time import fold_to_instant, to_one_writing, to_own_writing
 from .features import EVENT, Node, linker_inputs
 from .targets import TrainingOptions, balancing_weights, is_real, link_targets
 
@@ -188,17 +189,19 @@ class TemporalLinker(HeadPipe):
             favour_direct_dates(gains, nodes, constraints.dated - decided.keys(), within)
             use_idle_offsets(gains, scores, nodes, within)
             follow_event_dates(gains, scores, nodes, datings, decided, within)
+            respect_sections(gains, nodes)
         keep_one_date(gains, nodes, constraints.periods, within)
         if not self.consistent:
             return best_labels(gains)
         fixed = constraints.by_offset | constraints.unsettled(pinned)
+        gains = to_own_writing(gains, constraints.written_at)
         chosen, dates = decode_with_dates(
             gains, self._scheme, date_terms(datings), dates=constraints.dates, fixed=fixed
         )
         for i, dating in upheld(datings, dates).items():
             if dating != datings[i]:
                 set_dating(nodes[i].span, dating)
-        return chosen
+        return to_one_writing(chosen, constraints.written_at)
 
     def _oriented(self, links: dict[Pair, str], scores: Table) -> dict[Pair, str]:
         """Each link the way round that the model scored it."""

@@ -6,14 +6,14 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from ...annotations import store
-from ...annotations.dct import get_dct
 from ...annotations.pins import pinned_dates
+from ...annotations.sections import time_of_writing
 from ...annotations.timexes import fill_timex, given_value
 from ...annotations.types import Timex
 from ...timex.mentions import FUTURE, Mention
 from ...timex.named_days import check_country
 from ...timex.reading import Reading
-from ...timex.resolve import resolve
+from ...timex.resolve import resolve_by_writing
 from ...timex.sharing import leaning
 from ..time_grammar import DomainTimes
 from .mentions import mentions_of
@@ -47,8 +47,8 @@ class TimexNormalizer(Pipe):
             for span, mention in zip(spans, mentions_of(doc, spans), strict=True)
         ]
         general = partial(
-            resolve,
-            dct=get_dct(doc),
+            resolve_by_writing,
+            written=[time_of_writing(span) for span in spans],
             day_first=self.day_first,
             narrative=self.narrative,
             country=self.country,

@@ -16,7 +16,7 @@ from ...timeline.timeline import Timeline
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
 _AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, "event_dater", _LINKER)
-_TEMPORAL_HEADS = ("event_tagger", *_AFTER_TAGGING)
+_TEMPORAL_HEADS = ("event_tagger", "section_events", *_AFTER_TAGGING)
 _HEADS = (*_TEMPORAL_HEADS, "mention_detector", _RESOLVER)
 
 
