@@ -25,7 +25,8 @@ class FoldedText:
     @classmethod
     def of(cls, doc: Doc) -> "FoldedText":
         """Several components read the same Doc in turn, so the last one is kept."""
-        words, last = doc.to_array([ORTH, SPACY, SENT_START]).tobytes(), cls._last
+        words = doc.to_array([ORTH, SPACY, SENT_START]).tobytes() + quote_marks(doc).tobytes()
+        last = cls._last
         if last is None or last[0] != words:
             last = cls._last = words, cls(doc)
         return last[1]

@@ -8,7 +8,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations import attributes, store
-from ..annotations.dct import get_dct
+from ..annotations.sections import time_of_writing
 from ..lang.words import BEFORE_A_MONTH, BEFORE_A_NAME, SPEAKING
 from ..timex.grammar.codes import find_codes
 from ..timex.rules import Expression, Trust
@@ -65,7 +65,7 @@ class Candidates:
             found.reading.reach,
         )
         if reach and self._directions.is_deadline(span, reach.unit):
-            is_timed = reach.unit < Unit.DAY and isinstance(get_dct(self._doc), datetime)
+            is_timed = reach.unit < Unit.DAY and isinstance(time_of_writing(span), datetime)
             span.label_ = "TIME" if is_timed else "DATE"
         return span
 

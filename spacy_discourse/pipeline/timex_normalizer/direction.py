@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from spacy.tokens import Doc, Span, Token
 
-from ...annotations.dct import get_dct
+from ...annotations.sections import time_of_writing
 from ...lang import words as english
 from ...lang.dependencies import AUXILIARIES
 from ...timex.resolve import FUTURE, PAST, UNKNOWN
@@ -55,7 +55,7 @@ class Directions:
             return False
         if text.startswith(("the ", "past ", "last ", "next "), start) or _LENGTH.match(text, end):
             return False
-        dct, direction = get_dct(span.doc), self.of(span)
+        dct, direction = time_of_writing(span), self.of(span)
         is_record = _RECORD.search(text, max(start - 80, 0), start)
         # With no tense, it is a date only if there is something to count from.
         has_start = isinstance(dct, datetime if unit < Unit.DAY else date)
