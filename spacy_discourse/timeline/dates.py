@@ -7,6 +7,7 @@ from itertools import dropwhile
 
 from dateutil.relativedelta import relativedelta
 
+from ..annotations import attributes, store
 from ..annotations.event_dates import Dating
 from ..annotations.types import EventDate
 from ..temporal.points import DateConstraint
@@ -91,7 +92,15 @@ def bounds_in_words(start: datetime | None, end: datetime | None) -> str:
 
 def _words(date: EventDate) -> str:
     first, _, last = date.value.partition("/")
-    return f"between {readable(first)} and {readable(last)}" if last else readable(first)
+    words = f"between {readable(first)} and {readable(last)}" if last else readable(first)
+    return words + _zone_in_words(date)
+
+
+def _zone_in_words(date: EventDate) -> str:
+    """A value is in the zone of the time that it rests on, or of the one that this counts from."""
+    zones = (attributes.stored(span, store.TIMEXES).get("zone") for span in date.evidence)
+    zone = next(filter(None, zones), None)
+    return f" UTC{zone}".removesuffix("+00:00") if zone and ":" in date.value else ""
 
 
 def _length(began: EventDate, ended: EventDate) -> str:

@@ -144,6 +144,12 @@ def test_a_zone_is_kept_and_put_on_the_texts_clock(either, written, day, zone, h
     assert (found.zone, found.start) == (zone, datetime.fromisoformat(day) + timedelta(hours=hour))
 
 
+def test_rows_show_their_zones_and_sort_by_one_clock(nlp):
+    text = "The Boston site failed at 3pm ET on 10 July 2024. The London site failed at 5pm BST."
+    rows = [row.when for row in annotate(nlp, text, "2024-07-11")._.timeline]
+    assert rows == ["2024-07-10 17:00 UTC+01:00", "2024-07-10 15:00 UTC-04:00"]
+
+
 def with_country(country):
     nlp = spacy.blank("en")
     nlp.add_pipe("discourse_timex_finder")
