@@ -1,8 +1,8 @@
-"""Model-labelled dates of events, in the two forms that assets/README.md describes."""
+"""Model-labelled events and their dates, in the forms that assets/README.md describes."""
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +15,7 @@ from ..files import located, numbered_lines
 from .event_dates import when_between
 
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}]*)\}")
+_UNDATED_MARK = re.compile(r"\{(!?)([^{}|!]+)\}")
 
 
 class _Window(BaseModel, extra="forbid"):
@@ -27,6 +28,16 @@ class _Window(BaseModel, extra="forbid"):
 
 def read_dated_texts(path: Path | str) -> list[Record]:
     """Read texts in which every event is marked as `{word|label}`."""
+    return _read_texts(path, _add_line)
+
+
+def read_undated_texts(path: Path | str) -> list[Record]:
+    """Read texts in which every event is marked as `{word}`, or `{!word}` if it did not happen."""
+    records = _read_texts(path, _add_undated_line)
+    return [record.model_copy(update={"event_dates": None}) for record in records]
+
+
+def _read_texts(path: Path | str, add_line: Callable[[Record, str], None]) -> list[Record]:
     (_, version), *lines = numbered_lines(path)
     if version.strip() != "version 1":
         raise FormatError(path, 1, f"expected 'version 1', found {version[:40]!r}")
@@ -36,7 +47,7 @@ def read_dated_texts(path: Path | str) -> list[Record]:
             if line.startswith("=== "):
                 records.append(_parse_header(line))
             elif records:
-                _add_line(records[-1], line)
+                add_line(records[-1], line)
             elif line.strip():
                 raise ValueError("expected a header, as in '=== bio-001 2019-04-02'")
     for record in records:
@@ -66,6 +77,12 @@ def _add_line(record: Record, line: str) -> None:
         )
         record.event_dates.append(_parse_label(start, end, label))
     record.text += rest + "\n"
+
+
+def _add_undated_line(record: Record, line: str) -> None:
+    if re.search(r"[{}]", _UNDATED_MARK.sub("", line)):
+        raise ValueError("a brace is not part of a {word} or {!word} mark")
+    _add_line(record, _UNDATED_MARK.sub(r"{\2|\1-}", line))
 
 
 def read_dated_windows(path: Path | str, public: Mapping[str, Record]) -> list[tuple[str, Record]]:

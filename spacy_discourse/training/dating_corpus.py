@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..annotations.record import Record
 from ..errors import DiscourseError, FormatError
-from ..formats.dated_texts import read_dated_texts, read_dated_windows
+from ..formats.dated_texts import read_dated_texts, read_dated_windows, read_undated_texts
 from ..formats.event_dates import add_timeml_dates
 from ..formats.eventtime import add_eventtime
 from ..formats.jsonl import read_jsonl, write_jsonl
@@ -48,7 +49,7 @@ def prepare_dating(
     if model_labels is not None:
         records += list(_model_labelled(model_labels, [*records, *_prepared(corpus, _GUM)]))
     records += _dated_newswire(list(_prepared(corpus, _NEWSWIRE)), assets)
-    for name in (*output_names(declared), "newswire", "eventtime", "dated-*"):
+    for name in (*output_names(declared), "newswire", "eventtime", "dated-*", "undated-*"):
         for stale in (corpus / FOLDER).glob(f"*/{name}.jsonl"):
             stale.unlink()
     files = defaultdict(list)
@@ -84,11 +85,9 @@ def _model_labelled(folder: Path, sources: Sequence[SplitRecord]) -> Iterator[Sp
     if not folder.is_dir():
         raise DiscourseError(f"{folder} is not a folder of model labels.")
     for path in sorted(folder.glob("*.txt")):
-        for record in read_dated_texts(path):
-            genre, _, number = record.id.rpartition("-")
-            if not (genre.isalpha() and number.isdecimal()):
-                raise FormatError(path, None, f"the id {record.id!r} is not like 'bio-001'")
-            yield SplitRecord(_split_of(int(number)), f"dated-{genre}", record)
+        yield from (_by_id(path, "dated", record) for record in read_dated_texts(path))
+    for path in sorted(folder.glob("undated/*.txt")):
+        yield from (_by_id(path, "undated", record) for record in read_undated_texts(path))
     splits = {record.id: split for split, _, record in sources}
     # WikiWars gives the day of its download as the date of writing, which no reader would use.
     public = {
@@ -98,6 +97,13 @@ def _model_labelled(folder: Path, sources: Sequence[SplitRecord]) -> Iterator[Sp
     for path in sorted(folder.glob("*.jsonl")):
         for source, record in read_dated_windows(path, public):
             yield SplitRecord(splits[source], "dated-public", record)
+
+
+def _by_id(path: Path, prefix: str, record: Record) -> SplitRecord:
+    genre, _, number = record.id.rpartition("-")
+    if not (genre.isalpha() and number.isdecimal()):
+        raise FormatError(path, None, f"the id {record.id!r} is not like 'bio-001'")
+    return SplitRecord(_split_of(int(number)), f"{prefix}-{genre}", record)
 
 
 def _split_of(number: int) -> str:
