@@ -34,6 +34,8 @@ def read_dated_texts(path: Path | str) -> list[Record]:
 def read_undated_texts(path: Path | str) -> list[Record]:
     """Read texts in which every event is marked as `{word}`, or `{!word}` if it did not happen."""
     records = _read_texts(path, _add_undated_line)
+    for event in (x for record in records for x in record.events or ()):
+        event.actual = event.actual is None
     return [record.model_copy(update={"event_dates": None}) for record in records]
 
 
