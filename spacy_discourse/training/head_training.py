@@ -19,6 +19,7 @@ from ..pipeline.head_pipe import HeadPipe
 from .cached_pipeline import CachedPipeline
 from .example_store import ExampleStore, StoredExample, load_each
 from .fitting import Recipe, cache_examples, fit
+from .head_parts import copy_weights, training_only
 from .loop import epoch_report
 
 
@@ -31,6 +32,7 @@ class _Head(BaseModel, extra="forbid"):
     name: str
     after: str | None = None
     warm_start: bool = False
+    part: str | None = None
     component: dict[str, Any] = {}
 
 
@@ -79,6 +81,7 @@ def train_head(config: Config, output: Path) -> TrainedHead:
     corpora = resolve_dot_names(config, ["corpora.train", "corpora.dev"])
     nlp = _load(settings.paths.pipeline)
     strings = list(nlp.vocab.strings)
+    fix_random_seed(training.seed)
     pipe = _place_head(nlp, head)
     weights = training.score_weights or nlp.get_pipe_meta(head.name).default_score_weights
     if not weights:
@@ -93,10 +96,11 @@ def train_head(config: Config, output: Path) -> TrainedHead:
         )
         if not train:
             raise DiscourseError("Nothing to train on: check paths.train.")
-        if not head.warm_start:
+        if not head.warm_start and head.part is None:
             fix_random_seed(training.seed)
             pipe.initialize(lambda: load_each(train), nlp=nlp)
-        epoch, scores = _fit(pipe, train, dev, training, weights)
+        with training_only(pipe, head.part):
+            epoch, scores = _fit(pipe, train, dev, training, weights)
     nlp.to_disk(output)
     # The vocabulary has since taken in the words of the corpus.
     StringStore(strings).to_disk(output / "vocab" / "strings.json")
@@ -116,10 +120,10 @@ def _place_head(nlp: Language, head: _Head) -> HeadPipe:
     names = nlp.component_names
     old: Any = dict(nlp.components).get(head.name)
     saved = nlp.config.interpolate()["components"].get(head.name, {})
-    if old is None and ("factory" not in head.component or head.warm_start):
+    if old is None and ("factory" not in head.component or head.warm_start or head.part):
         raise DiscourseError(
             f"The pipeline has no {head.name!r}, only {', '.join(names)}. To add it, set "
-            "head.component.factory, and leave head.warm_start false."
+            "head.component.factory, and leave head.warm_start false and head.part null."
         )
     if head.after is not None and (head.after not in names or head.after == head.name):
         raise DiscourseError(f"head.after is {head.after!r}. The pipeline has {', '.join(names)}.")
@@ -132,7 +136,9 @@ def _place_head(nlp: Language, head: _Head) -> HeadPipe:
     pipe = nlp.add_pipe(settings.pop("factory"), head.name, config=settings, **place)
     if not isinstance(pipe, HeadPipe):
         raise DiscourseError(f"{head.name} is not a HeadPipe. Use the `train` command for it.")
-    if head.warm_start:
+    if head.part is not None:
+        copy_weights(old, pipe, head.part, with_part=head.warm_start)
+    elif head.warm_start:
         pipe.from_bytes(old.to_bytes(exclude=["vocab"]), exclude=["vocab"])
     if getattr(old, "cfg", {}).get("calibration"):
         pipe.cfg.pop("calibration", None)

@@ -14,7 +14,8 @@ from ...annotations.gold import covering_span
 from ...annotations.pins import ends_of, get_pins
 from ...annotations.record import Record, SpanRecord
 from ...annotations.types import DatePin
-from ...models.events import event_loss
+from ...errors import DiscourseError
+from ...models.events import EXTRA, event_loss, extra_loss
 from ...models.head import Arrays, Head, Tensors, hash_features
 from ...models.losses import UNKNOWN
 from ...scoring.spans import score_events
@@ -22,6 +23,7 @@ from ..head_pipe import HeadPipe, checked_weights, collect_labels
 from ..requirements import TAGS, TREES
 from ..syntax import auxiliaries, connective, is_negated, word_indices
 from ..time_grammar import DomainTimes
+from .extra_events import extra_targets
 from .outputs import BEGIN, INSIDE, OUTPUTS, OUTSIDE, WordProbabilities, word_rows
 from .time_spans import is_time_expression, settle_times
 
@@ -41,9 +43,13 @@ class EventTagger(HeadPipe):
         time_grammar: bool,
         domain_times: DomainTimes,
         loss_weights: Mapping[str, float],
+        extra_threshold: float = 0.5,
     ) -> None:
         super().__init__(vocab, model, name)
+        if not 0 <= extra_threshold <= 1:
+            raise DiscourseError(f"{name}.extra_threshold is from 0 to 1, not {extra_threshold}.")
         self.threshold = threshold
+        self.extra_threshold = extra_threshold
         self.actual_threshold = actual_threshold
         self.keep_spans = keep_spans
         self.time_grammar = time_grammar
@@ -76,10 +82,11 @@ class EventTagger(HeadPipe):
 
     def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
         layers = _layers(gold)
-        if not layers:
+        teaches_extra = EXTRA in self.model.attrs and ("event" in layers or gold.event_dates)
+        if not layers and not teaches_extra:
             return None
         inputs, words = self._featurize(doc)
-        targets = {}
+        targets = {EXTRA: extra_targets(doc, inputs["words"], gold)} if teaches_extra else {}
         for layer, items in layers.items():
             targets[layer] = numpy.full(len(words), OUTSIDE)
             outputs = {name: OUTPUTS[name] for name in self.cfg["labels"]}
@@ -98,7 +105,14 @@ class EventTagger(HeadPipe):
         return inputs, targets
 
     def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
-        return event_loss(logits, targets, self._loss_weights)
+        first = {name: x for name, x in targets.items() if name != EXTRA}
+        loss = event_loss(logits, first, self._loss_weights)
+        if EXTRA not in targets:
+            return loss
+        is_event, weights = targets[EXTRA]
+        is_left_out = 1 - logits["event"].softmax(dim=-1)[:, OUTSIDE] <= self.threshold
+        extra = extra_loss(logits[EXTRA], is_event, weights * is_left_out)
+        return loss + self._loss_weights["event"] * extra
 
     def _annotate(self, doc: Doc, words: list[int] | None, logits: Tensors) -> None:
         tagged = WordProbabilities(doc, words or [], logits, self.cfg["labels"])
@@ -108,7 +122,8 @@ class EventTagger(HeadPipe):
             found = settle_times(doc, found, tagged.belief("timex"), self._domain_times)
         timexes = _added(given_timexes, found, avoid=given_events)
         found = tagged.spans("event", self.threshold, avoid=given_events + timexes)
-        events = _added(given_events, found)
+        extra = tagged.extra_events(max(self.threshold, self.extra_threshold))
+        events = _added(_added(given_events, found), extra, avoid=timexes)
         doc.spans[store.EVENTS] = [tagged.labelled(span, "event_class") for span in events]
         doc.spans[store.TIMEXES] = [tagged.labelled(span, "timex_type") for span in timexes]
         if not self.keep_spans:

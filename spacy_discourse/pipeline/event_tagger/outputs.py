@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy
 from spacy.tokens import Doc, Span
 
+from ...models.events import EXTRA
 from ...models.head import Tensors
 
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -42,11 +43,21 @@ class WordProbabilities:
 
     def __init__(self, doc: Doc, words: list[int], logits: Tensors, labels: dict) -> None:
         self._doc, self._words, self._labels = doc, numpy.array(words), labels
-        self._probabilities = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
+        self._probabilities = {
+            name: (x.sigmoid() if name == EXTRA else x.softmax(dim=-1)).numpy()
+            for name, x in logits.items()
+        }
 
     def spans(self, layer: str, threshold: float, avoid: list[Span]) -> list[Span]:
         taken = {token.i for span in avoid for token in span}
         return [self._doc[start:end] for start, end in self._runs(layer, threshold, taken)]
+
+    def extra_events(self, threshold: float) -> list[Span]:
+        """The words that the second head takes for events, if the model has one."""
+        if EXTRA not in self._probabilities:
+            return []
+        words = self._words[self._probabilities[EXTRA] > threshold]
+        return [self._doc[i : i + 1] for i in words.tolist()]
 
     def belief(self, layer: str) -> numpy.ndarray:
         """For each token, the probability that it is in one of the layer's spans."""
