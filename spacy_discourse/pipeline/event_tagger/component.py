@@ -23,7 +23,7 @@ from ..head_pipe import HeadPipe, checked_weights, collect_labels
 from ..requirements import TAGS, TREES
 from ..syntax import auxiliaries, connective, is_negated, word_indices
 from ..time_grammar import DomainTimes
-from .extra_events import extra_targets
+from .extra_events import extra_targets, in_new_phrases
 from .outputs import BEGIN, INSIDE, OUTPUTS, OUTSIDE, WordProbabilities, word_rows
 from .time_spans import is_time_expression, settle_times
 
@@ -43,7 +43,7 @@ class EventTagger(HeadPipe):
         time_grammar: bool,
         domain_times: DomainTimes,
         loss_weights: Mapping[str, float],
-        extra_threshold: float = 0.5,
+        extra_threshold: float = 0.6,
     ) -> None:
         super().__init__(vocab, model, name)
         if not 0 <= extra_threshold <= 1:
@@ -122,8 +122,9 @@ class EventTagger(HeadPipe):
             found = settle_times(doc, found, tagged.belief("timex"), self._domain_times)
         timexes = _added(given_timexes, found, avoid=given_events)
         found = tagged.spans("event", self.threshold, avoid=given_events + timexes)
+        events = _added(given_events, found)
         extra = tagged.extra_events(max(self.threshold, self.extra_threshold))
-        events = _added(_added(given_events, found), extra, avoid=timexes)
+        events = _added(events, in_new_phrases(extra, events), avoid=timexes)
         doc.spans[store.EVENTS] = [tagged.labelled(span, "event_class") for span in events]
         doc.spans[store.TIMEXES] = [tagged.labelled(span, "timex_type") for span in timexes]
         if not self.keep_spans:

@@ -1,7 +1,9 @@
-"""What the tagger's second head learns from a record."""
+"""What the tagger's second head learns from a record, and which of its words become events."""
+
+from collections.abc import Sequence
 
 import numpy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...annotations.gold import covering_span
 from ...annotations.record import Record
@@ -9,6 +11,8 @@ from .outputs import word_rows
 
 # A corpus that lists only the events that it dates is weaker evidence against the other words.
 _UNLISTED_WEIGHT = 0.5
+# What joins two words into the name of one thing: "maternity leave", "under pressure".
+_ONE_PHRASE = ("compound", "amod", "case")
 
 
 def extra_targets(doc: Doc, words: numpy.ndarray, gold: Record) -> numpy.ndarray:
@@ -22,3 +26,16 @@ def extra_targets(doc: Doc, words: numpy.ndarray, gold: Record) -> numpy.ndarray
             # It adds single words, and a longer span does not say which of its words to add.
             weights[rows] = rows.stop - rows.start == 1
     return targets
+
+
+def in_new_phrases(extra: Sequence[Span], events: Sequence[Span]) -> list[Span]:
+    """Without the words whose phrase has an event, as that would get two rows of one text."""
+    taken = {
+        (token.head if token.dep_ in _ONE_PHRASE else token).i for span in events for token in span
+    }
+    heads = taken | {span.start for span in extra}
+    return [
+        span
+        for span in extra
+        if span.start not in taken and not (span[0].dep_ in _ONE_PHRASE and span[0].head.i in heads)
+    ]
