@@ -5,8 +5,12 @@ A point is a day, or "after A", "before B" or "after A before B", where A and B 
 """
 
 from collections.abc import Sequence
+from datetime import datetime
+
+from spacy.tokens import Doc
 
 from ..annotations.record import DCT, EventDateRecord, Record, WhenRecord
+from ..timeline.timeline import Timeline
 from .counts import Compared, Counts, Scores
 from .dating import day_of_writing, last_moment, most_overlapping
 
@@ -30,6 +34,8 @@ def score_eventtime(pairs: Sequence[Compared]) -> Scores:
     | INCLUDES | begins before D, ends after D | ends after D | begins before D |
     | IS_INCLUDED, SIMULTANEOUS | D | ends after D | begins before the end |
     | none | no label, so not right | ends after D | begins before the end |
+
+    What begins after D ends after its own beginning.
     """
     counts = Counts()
     for gold, predicted in pairs:
@@ -40,6 +46,29 @@ def score_eventtime(pairs: Sequence[Compared]) -> Scores:
             label = ours and _predicted(ours, relations.get(ours.offsets), today)
             counts.add(predicted=1, gold=1, right=label == _label(theirs))
     return {"eventtime_r": counts.scores("eventtime")["eventtime_r"]}
+
+
+def with_row_dates(record: Record, doc: Doc) -> Record:
+    """A Doc's record, with each event dated as its row of the timeline is.
+
+    A row's dates are cut to its bounds. Those bounds answer for an event that has neither a date
+    nor a relation to the day of writing.
+    """
+    related, dates = _doc_times(record), []
+    for row in Timeline(doc).including():
+        date, began, ended = (
+            x and _when(x.start, x.end, x.value) for x in (row.date, row.began, row.ended)
+        )
+        bounds = _when(row.earliest, row.latest) if row.earliest or row.latest else None
+        for start, end in ((x.start_char, x.end_char) for x in row.mentions):
+            own = date if date or ended or (start, end) in related else bounds
+            dates.append(EventDateRecord(start=start, end=end, date=own, began=began, ended=ended))
+    return record.model_copy(update={"event_dates": dates})
+
+
+def _when(first: datetime | None, last: datetime | None, value: str | None = None) -> WhenRecord:
+    start, end = (x.isoformat(timespec="seconds") if x else None for x in (first, last))
+    return WhenRecord(start=start, end=end, value=value)
 
 
 def _point(when: WhenRecord | None) -> _Point:
@@ -59,7 +88,8 @@ def _predicted(event: EventDateRecord, relation: str | None, today: str | None) 
     if event.began or event.ended:
         began, ended = _point(event.began or event.date), _point(event.ended)
         if ended == _UNKNOWN:
-            ended = before if relation == "BEFORE" else after
+            earliest_end = max(filter(None, (today, began[0])), default=None)
+            ended = before if relation == "BEFORE" else (earliest_end, None)
         if began == _UNKNOWN:
             began = {"AFTER": after, "INCLUDES": before}.get(relation or "", (None, ended[1]))
         return (began,) if len({*began, *ended}) == 1 else (began, ended)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from spacy_discourse.annotations.layers import scored_record
 from spacy_discourse.annotations.record import (
     EventDateRecord,
     EventRecord,
@@ -16,12 +17,13 @@ from spacy_discourse.annotations.record import (
 from spacy_discourse.formats import write_jsonl
 from spacy_discourse.formats.event_dates import when_between, when_of
 from spacy_discourse.scoring.dating import judge_event_dates, score_event_dates
-from spacy_discourse.scoring.eventtime import score_eventtime
+from spacy_discourse.scoring.eventtime import score_eventtime, with_row_dates
 from spacy_discourse.scoring.questions import answer_questions, score_questions
+from tests.helpers import annotate
 
 TODAY = "2024-03-05"
 DAY, BEFORE, AFTER = when_of(TODAY), when_between(None, TODAY), when_between(TODAY, None)
-YEAR = when_of("2020")
+YEAR, LATER = when_of("2020"), when_of("2024-06-01")
 
 
 def record(*dates):
@@ -82,6 +84,7 @@ def test_events_are_counted_apart_by_what_the_gold_says_of_them():
         ({"began": BEFORE, "ended": AFTER}, {}, "INCLUDES", True),
         ({"began": YEAR, "ended": AFTER}, {"began": YEAR}, "INCLUDES", True),
         ({"began": when_between(None, "2020"), "ended": YEAR}, {"ended": YEAR}, "BEFORE", True),
+        ({"began": LATER, "ended": when_between("2024-06-01", None)}, {"began": LATER}, None, True),
     ],
 )
 def test_eventtime_needs_the_exact_label(theirs, ours, doc_time, is_right):
@@ -89,6 +92,17 @@ def test_eventtime_needs_the_exact_label(theirs, ours, doc_time, is_right):
     predicted.events = [EventRecord(id="e", start=0, end=2)]
     predicted.tlinks = [LinkRecord(source="e", relation=doc_time, target="dct")] if doc_time else []
     assert score_eventtime([(record(theirs), predicted)])["eventtime_r"] == is_right
+
+
+def test_eventtime_is_answered_with_what_the_rows_say(nlp):
+    doc = annotate(nlp, "She resigned this year. They might appeal.", TODAY)
+    unlinked = scored_record(doc).model_copy(update={"tlinks": []})
+    rows = {row.event.start_char: row for row in doc._.timeline.including()}
+    resigned, appeal = sorted(with_row_dates(unlinked, doc).event_dates, key=lambda x: x.start)
+    assert unlinked.event_dates[0].date.end[:10] == "2024-12-31"
+    assert (resigned.date.start[:10], resigned.date.end[:10]) == ("2024-01-01", TODAY)
+    assert rows[appeal.start].date is None
+    assert appeal.date.start == rows[appeal.start].earliest.isoformat()
 
 
 TEXT = "She graduated in 1990. She retired in 2015."
