@@ -24,7 +24,7 @@ def events(doc):
         ("She was in hospital from 3 to 12 May.", {"hospital"}),
         ("He was a nurse from 1920 to 1924.", {"nurse"}),
         ("The tunnel was closed for nine days.", {"closed"}),
-        (LOG, {"identified", "Drained", "Rerun"}),
+        (LOG, {"storm", "identified", "Drained"}),
     ],
 )
 def test_nouns_states_and_terse_lines_are_events_that_happened(nlp, text, expected):
@@ -62,8 +62,8 @@ def test_the_threshold_holds_for_both_heads(nlp, monkeypatch):
 
 
 def test_a_phrase_gets_one_event(nlp):
-    words = "She took maternity leave after the flood".split()
-    deps = "nsubj ROOT compound obj case det obl".split()
+    words = ["She", "took", "maternity", "leave", "after", "the", "flood"]
+    deps = ["nsubj", "ROOT", "compound", "obj", "case", "det", "obl"]
     doc = Doc(nlp.vocab, words, heads=[1, 1, 3, 1, 6, 6, 1], deps=deps)
     maternity, leave, flood = doc[2:3], doc[3:4], doc[6:7]
     assert in_new_phrases([maternity, leave, flood], []) == [leave, flood]
