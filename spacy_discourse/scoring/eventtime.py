@@ -57,7 +57,7 @@ def with_row_dates(record: Record, doc: Doc) -> Record:
     related, dates = _doc_times(record), []
     for row in Timeline(doc).including():
         date, began, ended = (
-            x and _when(x.start, x.end, x.value) for x in (row.date, row.began, row.ended)
+            _when(x.start, x.end, x.value) if x else None for x in (row.date, row.began, row.ended)
         )
         bounds = _when(row.earliest, row.latest) if row.earliest or row.latest else None
         for start, end in ((x.start_char, x.end_char) for x in row.mentions):
