@@ -101,13 +101,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater]
-  small: [distil, train-small, assemble-small, train-small-dater, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events]
+  small: [distil, train-small, assemble-small, train-small-dater, train-small-extra-events, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -193,6 +193,15 @@ commands:
       - "python -m spacy_discourse assemble '${vars.output}/dater' '${vars.pipeline}'"
       - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dating/dev'"
 
+  - name: train-extra-events
+    help: "Add the tagger's second head, for nouns, headlines, log lines and states"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/extra_events.cfg '${vars.output}/extra_events'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/extra_events' '${vars.pipeline}'"
+
   - name: train-head
     help: "Train the one component vars.head on the pipeline's cached vectors, and change no other"
     script:
@@ -245,6 +254,16 @@ commands:
         --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
       - "python -m spacy_discourse assemble '${vars.output}/dater_sm' '${vars.small_pipeline}' --name discourse_sm"
       - "python -m spacy_discourse calibrate '${vars.small_pipeline}' '${vars.output}/corpus/dating/dev'"
+
+  - name: train-small-extra-events
+    help: "Add its tagger's second head"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/extra_events.cfg '${vars.output}/extra_events_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
+        --head.component.model.width 128
+      - "python -m spacy_discourse assemble '${vars.output}/extra_events_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: evaluate-small
     help: "Score it on the test sets"

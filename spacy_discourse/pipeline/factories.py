@@ -164,6 +164,7 @@ def make_transformer(
     default_config={
         "model": _head("EventTagger.v1"),
         "threshold": 0.3,
+        "extra_threshold": 0.6,
         "actual_threshold": 0.2,
         "keep_spans": False,
         "time_grammar": False,
@@ -182,19 +183,21 @@ def make_event_tagger(
     time_grammar: bool,
     clinical_times: bool,
     loss_weights: dict[str, float],
+    extra_threshold: float = 0.6,
 ) -> Callable:
     """Finds events and time expressions, and sets each event's attributes.
 
     Args:
         nlp: The pipeline.
         name: The component's name.
-        model: The classifier, `spacy-discourse.EventTagger.v1`.
+        model: The classifier, `spacy-discourse.EventTagger.v1` or `.v2`.
         threshold: The least probability of an event.
         actual_threshold: The least probability for an event to be `actual`.
         keep_spans: Keep the spans that are on the Doc, and add the others found.
         time_grammar: Let the grammar of dates add time expressions and correct their boundaries.
         clinical_times: Add the clinical forms to that grammar.
         loss_weights: What each output counts for in training.
+        extra_threshold: The least probability of an event that the second head adds.
     """
     from .event_tagger.component import EventTagger
 
@@ -203,6 +206,7 @@ def make_event_tagger(
         model,
         name,
         threshold=threshold,
+        extra_threshold=extra_threshold,
         actual_threshold=actual_threshold,
         keep_spans=keep_spans,
         time_grammar=time_grammar,

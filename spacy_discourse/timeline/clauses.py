@@ -77,7 +77,7 @@ def _clause_in_tree(event: Span, times: Set[int], statuses: Mapping[int, str]) -
     if head.dep_ == "conj" and not _child(head, SUBJECTS) and head.tag_ in ("VB", "VBN", "VBG"):
         words |= {child for child in head.head.lefts if child.dep_.startswith("aux")}
     if not is_verb:
-        words |= {*_phrase(head, times)}
+        words |= {*_phrase(head, times), *(x for x in head.lefts if x.dep_ == "case")}
     words |= {*(object_ or ())}
     # In "began to paint", the row of "paint" says it all.
     sequel = _child(head, ("xcomp",))

@@ -53,6 +53,7 @@ def test_a_trained_pipeline_gives_what_it_gave():
 def test_the_released_weights_give_what_they_gave(name, load, monkeypatch):
     nlp = load(name)
     monkeypatch.setattr(nlp.get_pipe("transformer"), "precision", "fp32")
-    # That release had no dater.
+    # That release had no dater, and its tagger had no second head.
+    monkeypatch.setattr(nlp.get_pipe("event_tagger"), "extra_threshold", 1)
     with nlp.select_pipes(disable=["event_dater"]):
         assert changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name)) == []

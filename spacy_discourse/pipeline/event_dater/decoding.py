@@ -134,6 +134,8 @@ def date_events(
         if date and ended and ended.end <= date.start:
             ended = None
         begins = 2 * _total([x for x in best if x.way == BEGINS]) > _total(best)
+        # That it goes on at the time of writing does not say that it began then.
+        begins = begins and best[0].time.kind != Kind.DCT
         yield Dating(
             date,
             began=date if begins or ended else None,

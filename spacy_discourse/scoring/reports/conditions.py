@@ -13,6 +13,7 @@ from ...annotations.gold import covering_span
 from ...annotations.layers import scored_record
 from ...annotations.record import DCT, EventDateRecord, Extent, Record, WhenRecord
 from ...timeline.timeline import Timeline
+from ..eventtime import with_row_dates
 
 _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridging_resolver"
 _AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, "event_dater", _LINKER)
@@ -60,7 +61,8 @@ class Trial:
         doc.spans[store.EVENTS] = _spans(doc, self.gold.events or self.gold.event_dates or ())
         doc.spans[store.TIMEXES] = _spans(doc, self.raw.timexes or ())
         doc = self._apply(doc, *_AFTER_TAGGING)
-        return _with_dates(scored_record(doc), doc)
+        record = scored_record(doc)
+        return (_with_dates if record.event_dates is None else with_row_dates)(record, doc)
 
     def without_ilp(self) -> Record:
         with self._settings(_LINKER, consistent=False):

@@ -153,6 +153,8 @@ def _is_scorable(record: Record) -> bool:
 def _title(name: str) -> str:
     if name.startswith("dated-"):
         return f"Dated texts: {name.removeprefix('dated-')}, model-labelled"
+    if name.startswith("undated-"):
+        return f"Undated texts: {name.removeprefix('undated-')}, model-labelled"
     return _TITLES.get(name, name)
 
 
