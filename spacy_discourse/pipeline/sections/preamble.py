@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from ...timex.mentions import PAST, UNKNOWN, Mention
+from ...timex.reading import Reading
 from ...timex.resolve import resolve
 from ...timex.rules import Trust
 from ...timex.scan import fold, scan
@@ -59,7 +60,7 @@ def day_above(
         (mention.sentence, period.start.date())
         for mention, period in zip(found, periods, strict=True)
         if period and period.unit <= Unit.DAY and mention.reading and not mention.reading.duration
-        if not mention.reading.is_time_of_day
+        if not (mention.reading.is_time_of_day or _is_background(mention.reading))
     ]
     is_introduced = bool(sentences) and not sentences[-1].endswith(".")
     introduced = [day for number, day in days if is_introduced and number == len(sentences) - 1]
@@ -69,6 +70,11 @@ def day_above(
     if sentences and REPORT_TITLE.match(sentences[0]):
         days.sort(key=lambda found: found[0] == 0)
     return next(iter(introduced or with_time or [day for _, day in days if is_told]), None)
+
+
+def _is_background(reading: Reading) -> bool:
+    """What happened "two days earlier" led up to the day that the text is about."""
+    return reading.shift is not None and reading.shift.in_story and reading.shift.amount < 0
 
 
 def lines_on_the_incident(lines: Sequence[Line]) -> list[Line]:

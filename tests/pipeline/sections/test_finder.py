@@ -124,6 +124,15 @@ def test_a_log_of_no_known_day_stays_undated(finder, dct):
     assert values(annotate(finder, "23:50 Up\n00:10 Down", dct), "line") == [None, None]
 
 
+def test_a_log_is_not_put_on_a_day_that_led_up_to_it(finder):
+    doc = finder(
+        "Post-mortem: checkout outage, 12 September 2024\n\n"
+        "A certificate had expired two days earlier.\n\n"
+        "Timeline\n13:55 Deploy rolled out\n14:02 Alerts fired"
+    )
+    assert values(doc, "line") == ["2024-09-12T13:55", "2024-09-12T14:02"]
+
+
 def test_a_status_page_has_its_stamps_below(finder):
     doc = finder(
         "Resolved\nIt works.\nPosted Mar 12, 2025 - 16:35 UTC\n"
