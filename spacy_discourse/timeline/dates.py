@@ -9,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from ..annotations import attributes, store
 from ..annotations.event_dates import Dating
+from ..annotations.sections import stamped_by
 from ..annotations.types import EventDate
 from ..temporal.points import DateConstraint
 from ..timex.values import TICK, Period, Unit, period_of, value_at
@@ -98,7 +99,9 @@ def _words(date: EventDate) -> str:
 
 def _zone_in_words(date: EventDate) -> str:
     """A value is in the zone of the time that it rests on, or of the one that this counts from."""
-    zones = (attributes.stored(span, store.TIMEXES).get("zone") for span in date.evidence)
+    # A log's stamps have been put on one clock.
+    times = (span for span in date.evidence if not stamped_by(span))
+    zones = (attributes.stored(span, store.TIMEXES).get("zone") for span in times)
     zone = next(filter(None, zones), None)
     return f" UTC{zone}".removesuffix("+00:00") if zone and ":" in date.value else ""
 

@@ -18,14 +18,10 @@ from .values import Unit, period_of
 # else, since it reads "3:00 PM" as 03:00 and drops the zones that it does not know.
 _MAIL_ENDING = re.compile(r":\d\d\s+(?:[+-]\d{4}|UT|GMT)\s*(?:\(.*\)\s*)?$")
 _WHOLE_WEEK = re.compile(r"\d{4}-?W\d\d")
-# 20240322093000.25+0100
-_HL7 = re.compile(r"(\d{8})((?:\d\d){1,3}(?:\.\d{1,4})?)([+-]\d{4})?")
 
 
 def read_date(text: str, day_first: bool | None) -> date:
     """With `day_first` unknown, a date that reads both ways is an error."""
-    if stamp := _HL7.fullmatch(text.strip()):
-        text = "{}T{}{}".format(*stamp.groups(""))
     # An ISO week is no one day.
     if not _WHOLE_WEEK.fullmatch(text.strip()):
         with suppress(DiscourseError):

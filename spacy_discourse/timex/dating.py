@@ -140,8 +140,8 @@ class Dater:
                 reading = replace(reading, which=side)
             lean: float = FUTURE if bounds.after else PAST
             return named_date(reading, near, lean=lean, is_within=is_within, country=country)
-        if reading.weekday and not reading.day and (week := story.planned_week(mention)):
-            return named_date(reading, week, is_within=True)
+        if frame := story.frame(mention):
+            return named_date(reading, frame, is_within=True, country=country)
         in_story = reading.which in ("that", "following", "previous") or (
             reading.which is None and story.holds(mention)
         )

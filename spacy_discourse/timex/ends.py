@@ -16,6 +16,7 @@ _BEFORE = rf"(?<![\w$£€#:./-])(?P<end>(?:the )?{_BARE})(?P<joint>{TO}|{AND})\
 _JOINT_BEFORE = rf"{TO}|{AND}"
 # Two bare hours.
 _HOURS = rf"(?P<first>\d\d?|<WORDED>)(?:{TO}| and )(?P<last>\d\d?|<WORDED>)(?! ?- ?\d)<PHRASE_END>"
+_LONGEST_LIST = 12
 _BEFORE_HOURS = r",? (?:from |between )?"
 
 
@@ -25,16 +26,33 @@ def with_ends(text: str, found: list[Expression]) -> list[Expression]:
     for i, expression in enumerate(found):
         if whole_list and expression.start < whole_list[-1].end:
             continue
-        if expression.trust and (start := _start_of(text, expression)):
-            while whole_list and whole_list[-1].start >= start.start and not whole_list[-1].trust:
-                whole_list.pop()
-            if not whole_list or whole_list[-1].end <= start.start:
-                whole_list.append(start)
-        whole_list.append(expression)
-        limit = next((x.start for x in found[i + 1 : i + 4] if x.trust), len(text))
+        starts = list(_starts_of(text, expression))[::-1] if expression.trust else []
+        while (
+            starts
+            and whole_list
+            and whole_list[-1].start >= starts[0].start
+            and not whole_list[-1].trust
+        ):
+            whole_list.pop()
+        taken = whole_list[-1].end if whole_list else 0
+        whole_list += [*(x for x in starts if x.start >= taken), expression]
+        # A year after the last end is part of it.
+        later = (x for x in found[i + 1 : i + 4] if x.trust and x.reading.levels != {"year"})
+        limit = next((x.start for x in later), len(text))
         if expression.trust:
             whole_list.extend(x for x in _ends_of(text, expression) if x.end <= limit)
     return _trusted(text, whole_list)
+
+
+def _starts_of(text: str, last: Expression) -> Iterator[Expression]:
+    """From right to left. There is more than one in a list of days: "7, 8 and 9 June"."""
+    for _ in range(_LONGEST_LIST):
+        if (start := _start_of(text, last)) is None:
+            return
+        yield start
+        if start.reading.day is None:
+            return
+        last = start
 
 
 def _start_of(text: str, last: Expression) -> Expression | None:
@@ -78,7 +96,8 @@ def _ends_of(text: str, first: Expression) -> Iterator[Expression]:
 def _hours(text: str, day: Expression) -> Iterator[Expression]:
     """As in "tomorrow from 7 to 9"."""
     match = compiled(_BEFORE_HOURS + _HOURS).match(text, day.end)
-    if match and all(1 <= whole(match[end]) <= 24 for end in ("first", "last")):
+    is_list = match and " and " in match[0] and "between" not in match[0]
+    if match and not is_list and all(1 <= whole(match[end]) <= 24 for end in ("first", "last")):
         for end in ("first", "last"):
             reading = Reading(clock=clock({"hour": match[end]}))
             yield Expression(*match.span(end), reading, day.trust)

@@ -1,8 +1,12 @@
 """Dates that a program gives us."""
 
+import re
 from datetime import date, datetime
 
 from ..errors import DiscourseError
+
+# 20240322093000.25+0100. Python would take its ninth digit for the "T".
+_HL7 = re.compile(r"^(\d{8})(?=\d)")
 
 
 def parse_dct(value: date | str, what: str = "the date of writing") -> date:
@@ -11,7 +15,7 @@ def parse_dct(value: date | str, what: str = "the date of writing") -> date:
         return value
     for kind in (date, datetime):
         try:
-            return kind.fromisoformat(value)
+            return kind.fromisoformat(_HL7.sub(r"\1T", value))
         except (TypeError, ValueError):
             continue
     raise DiscourseError(

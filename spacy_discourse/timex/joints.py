@@ -38,7 +38,7 @@ def joint_between(text: str, first: tuple[int, int], second: tuple[int, int]) ->
     if len(gap) > 24:
         return None
     if gap == "/" or compiled(rf"\.?(?:{TO})(?:the |c\. ?|about |around )?").fullmatch(gap):
-        is_moved = compiled(rf"{_MOVED}\Z").search(text, max(first[0] - 60, 0), first[0])
+        is_moved = tells_of_a_move(text[max(first[0] - 60, 0) : first[0]])
         return Joint.LIST if is_moved else Joint.RANGE
     if compiled(rf"(?:{AND})(?:the |on |at )?").fullmatch(gap) and gap.strip(", ") not in _ASIDES:
         is_range = "and" in gap and follows(_BETWEEN, text, first[0])
@@ -48,3 +48,8 @@ def joint_between(text: str, first: tuple[int, int], second: tuple[int, int]) ->
     ):
         return Joint.STARTING
     return Joint.ATTACHED if compiled(_ATTACHING).fullmatch(gap) else None
+
+
+def tells_of_a_move(before: str) -> bool:
+    """By the folded words before the first of two times."""
+    return bool(compiled(rf"{_MOVED}\Z").search(before))

@@ -24,6 +24,8 @@ class Mention(NamedTuple):
     joint: Joint | None = None
     # The part of the day that its sentence speaks of, as "dinner" does of the evening.
     daypart: str | None = None
+    # It opens its sentence, and so may hold the time that follows: "Last year we moved in May".
+    is_fronted: bool = False
 
 
 class Resolved(NamedTuple):

@@ -48,7 +48,7 @@ def named_date(
     if anchor.unit > cycle or (cycle == Unit.WEEK and anchor.unit > Unit.DAY and not is_within):
         return fallback
     options = {x: p for x in _occurrences(reading, anchor, cycle, country) if (p := period_of(x))}
-    if is_within or anchor.unit == cycle:
+    if is_within or (anchor.unit == cycle and reading.which not in _SIDES):
         return next((x for x, p in options.items() if anchor.start <= p.start < anchor.end), None)
     if reading.weekday and reading.day:
         fitting = {x: p for x, p in options.items() if p.start.isoweekday() == reading.weekday}

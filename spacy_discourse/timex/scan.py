@@ -125,7 +125,8 @@ def _prefixes_ending(word: str) -> list[tuple[Prefix, re.Pattern[str]]]:
     return [
         (prefix, compiled(rf"(?<![\w.,])(?:{prefix.pattern})\Z"))
         for prefix in PREFIXES
-        if word in re.findall(r"[a-z/]+", prefix.pattern) and word != "the"
+        if word in re.findall(r"[a-z/]+", re.sub(r"(\w+)s\?", r"\1 \1s", prefix.pattern))
+        and word != "the"
     ]
 
 

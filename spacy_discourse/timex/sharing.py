@@ -109,8 +109,11 @@ def _with_own_range(mention: Mention) -> Mention:
     reading = mention.reading
     if reading is None or reading.until is None:
         return mention
-    first = opening(replace(reading, until=None), reading.until)
-    return mention._replace(reading=replace(first, until=closing(first, reading.until)))
+    first, last = opening(replace(reading, until=None), reading.until), reading.until
+    if first.is_time_of_day and last.clock and not last.is_time_of_day:  # "9am-5pm tomorrow".
+        first = replace(last, clock=first.clock, zone=first.zone)
+        last = Reading(clock=last.clock, zone=last.zone)
+    return mention._replace(reading=replace(first, until=closing(first, last)))
 
 
 def _fitting(a: Mention, b: Mention) -> Joint | None:
@@ -124,6 +127,9 @@ def _fitting(a: Mention, b: Mention) -> Joint | None:
         return _fitting(a._replace(joint=Joint.ATTACHED), b)
     if a.joint == Joint.RANGE and last.is_time_of_day and "time" not in first.levels:
         return Joint.ATTACHED
+    is_next_day = first.day and last.day and not (first.year or first.clock or last.clock)
+    if a.joint == Joint.ATTACHED and is_next_day:  # "June 7, 8 and 9".
+        return Joint.LIST
     is_length = any(x.duration and not x.recurs for x in (first, last))
     return None if is_length else a.joint
 

@@ -22,6 +22,7 @@ class Story:
         self.looks_back = sum(mention.direction for mention in mentions) < 0
         self.date: Period | None = None
         self.sentence: int | None = None
+        self._last: Mention | None = None
         # Whether any date has been established, even one that is forgotten by now.
         self.has_begun = False
         # Where the story stood before it turned to what will happen.
@@ -58,6 +59,7 @@ class Story:
             period = period_of(value_at(period.start, Unit.DAY)) or period
         is_plan = mention.direction == FUTURE
         self._before_plans = (self._before_plans or self.date) if is_plan else None
+        self._last = mention
         self.date, self.sentence, self.has_begun = period, mention.sentence, True
         if self.writing and abs(self.writing.start - period.start) > _LONG_AGO:
             self._history += reading.shift is None or reading.shift.in_story
@@ -78,16 +80,19 @@ class Story:
         is_close = self.date.unit < Unit.YEAR or self.sentence == mention.sentence
         return self._history > (0 if is_close else 1)
 
-    def planned_week(self, mention: Mention) -> Period | None:
-        """That of the weekday in "next week, if possible Tuesday"."""
-        week, reading = self.date, mention.reading
-        if (
-            not (week and self.writing and reading and reading.is_floating)
-            or mention.direction == PAST
-        ):
+    def frame(self, mention: Mention) -> Period | None:
+        """The week or year, named just before it, that a weekday or a month lies in."""
+        period, reading, last = self.date, mention.reading, self._last
+        if not (period and last and reading and reading.is_floating and self.writing):
             return None
-        is_ahead = week.unit == Unit.WEEK and week.start > self.writing.start
-        return week if is_ahead and self.sentence == mention.sentence else None
+        is_weekday = bool(reading.weekday and not reading.day)
+        unit = Unit.WEEK if is_weekday else Unit.YEAR if reading.month else None
+        if period.unit != unit or last.sentence != mention.sentence:
+            return None
+        # "Next week, if possible Tuesday".
+        is_planned = is_weekday and period.start > self.writing.start and mention.direction != PAST
+        is_fronted = last.is_fronted and last.direction == mention.direction
+        return period if is_planned or is_fronted else None
 
     def day_in_view(self, mention: Mention) -> Period | None:
         """The day of a time of day that names none."""

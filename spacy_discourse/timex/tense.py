@@ -8,7 +8,8 @@ from .mentions import FUTURE, PAST, UNKNOWN
 _NEAR = 160
 _STOP = re.compile(r"(?<!\bmr)(?<!mrs)(?<!\bdr)(?<!\bst)(?<![ap]\.m)[.!?] |\n")
 _TENSE = re.compile(
-    r"\b(?:(?P<ahead>will|shall|won't|gonna|wanna|let's|lets|please|pls|can|could|should|must|due|"
+    r"\b(?:(?P<over>(?:was|were) due(?! to))|(?P<ahead>will|shall|won't|gonna|wanna|let's|"
+    r"lets|please|pls|can|could|should|must|due|"
     r"remind|deadline|expires?|\w+'ll|(?:going|need|needs|want|wants|have|has|like|plans?) to|"
     r"(?:re)?schedule|book|set up|arrange|see you|how about|what about|are you|"
     r"(?:(?:re)?scheduled|planned|booked|postponed|adjourned|expected|slated|moved|pushed|set)"
@@ -16,11 +17,12 @@ _TENSE = re.compile(
     # A note leaves out its "is".
     r"|(?P<present>(?:is|are|am|be|'m|'re|'s) (?:\w+ly |not )?\w+ed|closed|booked|expected|needed|"
     r"confirmed|reserved|required)"
-    r"|(?P<behind>was|were|had|did|been|wasn't|didn't|\w{2,}[^\We]ed|agreed|since|said|went|came|"
+    r"|(?P<behind>was|were|had|did|been|wasn't|didn't|\w+[^\We]ed|agreed|since|said|went|came|"
     r"left|met|sent|got|took|made|saw|told|paid|sold|bought|began|fell|rose|ran|won|lost|gave|"
     r"wrote|spoke|found|held|broke|flew|drove|heard|built|born|became|brought|kept|rang|slept|"
     r"spent|woke|sank|struck|shot|quit|led|grew|knew|thought|ate|caught))\b"
 )
+_SOON = re.compile(r"(?: (?!to\b)\w+){0,2} (?:on|in) ")
 _SCHEDULED = re.compile(
     r"\b(?:(?:postpon|adjourn|extend|defer|reschedul)\w+(?: \w+){0,3} (?:until|till|to)"
     r"|(?:has|have|is|are) (?:\w+ )?(?:scheduled|planned|slated)(?: \w+){0,4}) \Z"
@@ -49,7 +51,15 @@ def tense_at(text: str, start: int, end: int) -> int:
     while len(cues) > 1 and cues[-1].lastgroup == "present":
         cues.pop()
     cue = cues[-1] if cues else _TENSE.search(text, end, last)
-    return {"ahead": FUTURE, "behind": PAST}.get(cue and cue.lastgroup or "", UNKNOWN)
+    return {"ahead": FUTURE, "behind": PAST, "over": PAST}.get(cue and cue.lastgroup or "", UNKNOWN)
+
+
+def follows_its_verb(text: str, start: int) -> bool:
+    """Whether a verb with a tense comes so soon before a time that the time must be its own."""
+    cues = list(_TENSE.finditer(text, max(start - _NEAR, 0), start))
+    return (
+        bool(cues) and cues[-1][0] != "said" and bool(_SOON.fullmatch(text, cues[-1].end(), start))
+    )
 
 
 def daypart_at(text: str, start: int, end: int) -> str | None:

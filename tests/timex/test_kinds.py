@@ -47,11 +47,24 @@ def cases(table):
     It will run from 5 to 6pm on April 22. => 2024-04-22T17:00/2024-04-22T18:00
     Sales rose from March to May last year. => 2023-03/2023-05
     It stood from 3 November 2015 to 9 February. => 2015-11-03/2016-02-09
+    The trip will be 28-3 April. => 2024-03-28/2024-04-03
+    We will be there 9am-5pm tomorrow. => 2024-03-21T09:00/2024-03-21T17:00
     The fair was on 3-5 March 2020. => 2020-03-03/2020-03-05
     """),
 )
 def test_a_range_is_one_thing_with_two_ends(either, text, expected):
     assert {x.range for x in timexes(either, text)} - {None} == {expected}
+
+
+@pytest.mark.parametrize("days", ["June 7, 8, and 9, 2021", "7, 8 and 9 June 2021"])
+def test_a_list_of_days_shares_its_month_and_year(either, days):
+    found = timexes(either, f"The court sat on {days}.")
+    assert [x.value for x in found] == ["2021-06-07", "2021-06-08", "2021-06-09"]
+
+
+def test_an_hl7_stamp_is_a_date_of_writing(rules):
+    doc = annotate(rules, "It rang.", "20240305101500-0500")
+    assert doc._.dct.isoformat() == "2024-03-05T10:15:00-05:00"
 
 
 def test_a_plan_that_has_begun_does_not_end_before_it_starts(either):
@@ -80,6 +93,15 @@ def test_a_date_that_was_moved_is_no_range(either):
     Work will start in the week beginning 8 April. => 2024-W15
     We will answer in 3 business days. => 2024-03-25
     We will reopen on the Tuesday after Easter. => 2024-04-02
+    He died on May 5. => 2023-05-05
+    It was due on Friday. => 2024-03-15
+    Last year we moved in February. => 2023-02
+    Last week I saw him on Tuesday. => 2024-03-12
+    She married in 1950. A girl was born the following spring. => 1951-SP
+    See you a week on Monday. => 2024-04-01
+    See you a week tomorrow. => 2024-03-28
+    See you Friday week. => 2024-03-29
+    See you Sat 23rd 8pm. => 2024-03-23T20:00
     He will call on Thursday 28th. => 2024-03-28
     He will call next Friday. => 2024-03-29
     He will call this coming Friday. => 2024-03-22
@@ -205,6 +227,7 @@ def test_modifiers_quantifiers_and_zones_survive_in_timeml(rules, tmp_path):
         "We won 3-1, and they lost 21:15.",
         "He lives at 1912 Mill Road.",
         "You may march if the sun is out.",
+        "The screen is 1920 x 1080.",
         "A table for 2, please.",
     ],
 )

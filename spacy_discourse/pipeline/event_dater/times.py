@@ -16,10 +16,11 @@ from ...annotations.timexes import given_value
 from ...lang.words import RANGE_WORDS
 from ...timeline.constraints import period_of_time
 from ...timex.counting import is_relative
+from ...timex.joints import tells_of_a_move
 from ...timex.reading import Reading, Shift
 from ...timex.resolve import Resolved
 from ...timex.rules import compiled
-from ...timex.scan import read
+from ...timex.scan import fold, read
 from ...timex.values import TICK, Period, Unit, describe, period_of, value_at
 from ...timex.words import number
 from ..neighbours import words_after
@@ -126,7 +127,8 @@ def _ranges(times: list[Time]) -> list[Time]:
     ranges = []
     for (first, a), (last, b) in pairwise(dates):
         joint = [word for word in words_after(a, 2) if word.i < b.start]
-        if len(joint) == 1 and joint[0].lower_ in RANGE_WORDS:
+        is_moved = tells_of_a_move(fold(a.doc[max(a.start - 8, 0) : a.start].text) + " ")
+        if len(joint) == 1 and joint[0].lower_ in RANGE_WORDS and not is_moved:
             ranges.append(Time(Kind.RANGE, a.doc[a.start : b.end], parts=(first, last)))
     return ranges
 

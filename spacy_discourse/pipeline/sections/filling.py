@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 
 from ...annotations.sections import HEADING
 from ...lang.calendar import MONTHS
+from ...timex.zones import converted
 from .page import Draft
 from .stamps import Stamp
 
@@ -76,17 +77,22 @@ def date_alone(draft: Draft, written: date | None) -> None:
 def date_entries(drafts: Sequence[Draft], written: date | None, day_above: DayAbove) -> None:
     """Date the headings and lines of one message or text, each from its neighbours."""
     stamps = {draft: draft.stamp for draft in drafts if draft.stamp}
+    zone = next((stamp.zone for stamp in stamps.values() if stamp.zone), None)
     today = written and _day(written)
     days = _days(stamps, today, day_above)
     year = None
     for draft, stamp in stamps.items():
         if stamp.names_day:
-            _set_value(draft, days.get(draft), stamp.clock)
+            day, clock = days.get(draft), stamp.clock
+            if day and clock:
+                moment = datetime.combine(day, clock) + _lag(stamp, zone, day)
+                day, clock = moment.date(), moment.time()
+            _set_value(draft, day, clock)
         elif not stamp.clock:
             year = _full_year(stamp, written) or year
             _set_rough_value(draft, year)
     for anchor, run in _clock_runs(stamps):
-        _date_run(run, anchor, written, day_above)
+        _date_run(run, anchor, written, day_above, zone)
 
 
 def _days(stamps: dict[Draft, Stamp], today: date | None, day_above: DayAbove) -> dict[Draft, date]:
@@ -200,7 +206,11 @@ def _clock_runs(stamps: dict[Draft, Stamp]) -> Iterator[tuple[Draft | None, list
 
 
 def _date_run(
-    run: list[Draft], anchor: Draft | None, written: date | None, day_above: DayAbove
+    run: list[Draft],
+    anchor: Draft | None,
+    written: date | None,
+    day_above: DayAbove,
+    zone: tzinfo | None,
 ) -> None:
     stamps = [draft.stamp for draft in run if draft.stamp]
     last = anchor.stamp.clock if anchor and anchor.stamp else None
@@ -219,9 +229,24 @@ def _date_run(
             day -= _DAY
     if day is None:
         return
+    if any(_lag(stamp, zone, day) for stamp in stamps):
+        offsets = _since_midnight([_in_zone(stamp, zone, day) for stamp in stamps], last)
     for draft, offset in zip(run, offsets, strict=True):
         moment = _midnight(day) + offset
         _set_value(draft, moment.date(), moment.time())
+
+
+def _lag(stamp: Stamp, zone: tzinfo | None, day: date) -> timedelta:
+    """What puts a stamp on the clock of the log's first zone. A range stays as written."""
+    if not (zone and stamp.zone and 1 < day.year < 9999) or stamp.until:
+        return timedelta()
+    noon = datetime.combine(day, time(12))
+    return converted(noon, stamp.zone, zone) - noon
+
+
+def _in_zone(stamp: Stamp, zone: tzinfo | None, day: date) -> Stamp:
+    moment = datetime.combine(day, stamp.clock or time()) + _lag(stamp, zone, day)
+    return replace(stamp, clock=moment.time())
 
 
 def _since_midnight(stamps: list[Stamp], last: time | None) -> list[timedelta]:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import time
+from datetime import UTC, time, tzinfo
 
 from ...lang.calendar import MONTHS, WEEKDAYS, ZONES
+from ...timex.zones import zone_named
 
 
 def _any(*patterns: str) -> list[re.Pattern[str]]:
@@ -80,6 +81,7 @@ class Stamp:
     days_ago: int | None = None
     clock: time | None = None
     has_seconds: bool = False
+    zone: tzinfo | None = None
     # Its month and day are digits, in the order written, with this between them.
     gap: str | None = None
     # "2:30" does not say which half of the day.
@@ -155,7 +157,9 @@ def _read(text: str, start: int) -> Stamp | None:
         day = joint and _read_day(text, joint.end())
         if not (day and day.is_full):
             return clock
-        return replace(day, start=start, clock=clock.clock, has_seconds=clock.has_seconds)
+        return replace(
+            day, start=start, clock=clock.clock, has_seconds=clock.has_seconds, zone=clock.zone
+        )
     number, year = _match(_NUMBERS, text, start), _match(_YEARS, text, start)
     found = year or number
     if found is None:
@@ -203,8 +207,11 @@ def _with_clock(text: str, start: int, stamp: Stamp) -> Stamp | None:
     if match is None or (clock := _clock(match)) is None:
         return None
     found, end = match.groupdict(), match.end()
+    zone = UTC if match[0].endswith(("Z", "UTC")) else None
     for _ in range(2):  # "+0100 (CET)"
-        end = zone.end() if (zone := _ZONE.match(text, end)) else end
+        if written := _ZONE.match(text, end):
+            end, zone = written.end(), zone or zone_named(written[0].lower())
+    stamp = replace(stamp, zone=zone)
     # "Wed Sep  6 03:00:01 UTC 2017".
     if stamp.is_full and not stamp.year and (year := _LAST_YEAR.match(text, end)):
         stamp, end = replace(stamp, year=int(year[1])), year.end()

@@ -11,7 +11,7 @@ from ...lang import words as english
 from ...lang.dependencies import AUXILIARIES
 from ...timex.resolve import FUTURE, PAST, UNKNOWN
 from ...timex.rules import follows
-from ...timex.tense import is_scheduled, tense_at
+from ...timex.tense import follows_its_verb, is_scheduled, tense_at
 from ...timex.values import Unit
 from ..neighbours import word_after, words_after, words_before
 from ..syntax import connective, path_to_root
@@ -65,7 +65,9 @@ class Directions:
         """Without a tagger, the verb is only a guess."""
         if self._is_parsed:
             return _dates_a_verb(span)
-        return self._has_tenses or _word_before(span) == "since"
+        if self._has_tenses or _word_before(span) == "since":
+            return True
+        return follows_its_verb(self._folded.text, self._folded.stretch(span)[0])
 
 
 def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:

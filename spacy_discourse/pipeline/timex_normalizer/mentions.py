@@ -11,6 +11,7 @@ from ...timex.grammar.distances import counted
 from ...timex.joints import joint_between
 from ...timex.mentions import PAST, Mention
 from ...timex.reading import Reading
+from ...timex.rules import follows
 from ...timex.scan import as_one, read
 from ...timex.tense import daypart_at, has_stop
 from ...timex.values import Unit
@@ -58,6 +59,7 @@ def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
             is_aside=after in (")", "]"),
             joint=joint,
             daypart=daypart_at(folded.text, *places[i]) if is_vague else None,
+            is_fronted=follows(r"(?:^|[.!?] |\n)(?:in )?", folded.text, places[i][0]),
         )
         mentions.append(mention)
     return mentions

@@ -13,7 +13,8 @@ _LABELS = (
 )
 _BOOKS = (
     "genesis|exodus|leviticus|deuteronomy|psalms?|proverbs|isaiah|matthew|romans|corinthians|"
-    r"revelation|(?<=from )(?:john|luke|mark)|(?<=in )(?:john|luke|mark)|verse|surah"
+    r"revelation|(?<=from )(?:john|luke|mark)|(?<=see )(?:john|luke|mark)|(?<=in )(?:john|"
+    r"luke|mark)|verse|surah"
 )
 CODES = {
     "example.org/2021/03/04": r"(?<!\S)[(<\[\"']?(?:\w+://|www\.|[\w.+-]+@\w|~?/\w+/|"
@@ -35,6 +36,7 @@ CODES = {
     # Amounts, of which only the last shows what they count.
     "from 1500 to 2000 dollars": r"\b(?:between \d+ and|from \d+ to) \d+(?![.,]\d)\b"
     r"(?!<UNCOUNTED>)",
+    "1920 x 1080": r"\b\d{3,4} ?[x×] ?\d{3,4}\b",
     "1:50 scale": r"\b\d\d?:\d\d (?:scale|ratio|dilution|odds)\b",
     "won 21:15": r"\b(?:won|lost|beat(?: \w+)?|drew|rated|scored?|ratio|odds)(?: of| is| was| to)? "
     r"\d\d?[:/-]\d\d?\b(?![:/-])",

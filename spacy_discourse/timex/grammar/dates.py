@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ..joints import TO
 from ..reading import Reading
-from ..rules import Rules, Trust
+from ..rules import Rules, Trust, groups
+from ..words import whole
 from .fields import (
     AFTER_ON,
     AFTER_PREPOSITION,
@@ -76,7 +77,7 @@ _WRITTEN_DATES = {
     "3 Nov = 2012-11-03": _NO_VERB + _DAY_MONTH,
     "December = 2012-12": rf"(?!march|april|june|august)(?=\w{{4}}){MONTH}",
     "Thursday 29th = 2012-11-29": rf"(?:(?P<which>this|next|last) )?{WEEKDAY}\.?,? (?:the )?"
-    r"(?P<day>\d\d?(?:st|nd|rd|th)|(?<=the )<ORDINAL>|(?<=the )\d\d?)<PHRASE_END>",
+    r"(?P<day>\d\d?(?:st|nd|rd|th)|(?<=the )<ORDINAL>|(?<=the )\d\d?)(?:<PHRASE_END>|(?= \d))",
     "Thursday 29 = 2012-11-29": rf"{WEEKDAY} (?P<day>1[3-9]|[23]\d)(?! ?- ?\d)<PHRASE_END>",
     "the 5th of next month = 2012-12-05": r"(?:the )?(?P<day><ORDINAL>|(?<=the )\d\d?|\d\d?(?= of))"
     r"(?=(?: of| in)? (?:this|last|next|that|the \w+) month)",
@@ -127,7 +128,10 @@ _WRITTEN_DATES = {
     cue=AFTER_ON,
 )
 def _date(match: re.Match[str]) -> Reading:
-    return named(match)
+    reading, last = named(match), groups(match).get("last_day")
+    if last and match.start("month") > match.start("last_day"):  # "28-3 April" starts in March.
+        return Reading(day=reading.day, until=replace(reading, day=whole(last), until=None))
+    return reading
 
 
 @RULES.add(

@@ -81,6 +81,7 @@ def _around_a_holiday(match: re.Match[str]) -> Reading:
         r"(?:(?P<ago>before last)|after next)(?! \w+day| <PERIOD>)",
     }
 )
+@RULES.add({"Friday week = 2012-11-30": r"(?P<weekday><FULL_WEEKDAY>) week(?P<ago>)<PHRASE_END>"})
 def _weekdays_away(match: re.Match[str]) -> Reading:
     weeks = whole(match.groupdict().get("count", "2")) - 1
     nearest = replace(named(match), which="past" if match["ago"] else "coming")

@@ -31,6 +31,7 @@ _NTH = r"(?:the )?(?P<nth><ORDINAL>|last|final|penultimate|(?:second|next)[ -](?
 # What makes a length or a rate of "a week from Monday": "for a week", "$5 a week".
 _RATE = r"(?:\b(?:for|once|twice|times|days|hours|pounds|dollars|within|last(?:s|ed|ing))|\d) "
 _SET = r"\b(?:set|schedul|reschedul|plan|slat|due|book|arrang|is|it's)\w* (?:\w+ ){0,2}for "
+_COUNTS_ON = re.compile(" (?:from|on) ")
 _STAGES = {"early": "START", "earlier": "START", "start": "START", "beginning": "START"}
 _STAGES |= {"first": "START", "mid": "MID", "middle": "MID"}
 _BOUNDS = {"no later than": "ON_OR_BEFORE", "no earlier than": "ON_OR_AFTER"}
@@ -55,6 +56,12 @@ def _is_longer_than_a_day(reading: Reading) -> bool:
     return bool(is_dated) and not (_is_a_day(reading) or reading.recurs or "time" in reading.levels)
 
 
+def _is_british_offset(match: re.Match[str], reading: Reading) -> bool:
+    """As "a week on Monday" and "a week tomorrow" are, and "in a week on Monday" is not."""
+    is_near = bool(reading.weekday and not reading.day) if match["on"] else bool(reading.shift)
+    return is_near and not follows(r"\b(?:in|for|every|took|spent) ", match.string, match.start())
+
+
 def _position(word: str) -> int:
     if word == "penultimate" or word.endswith((" last", "-last")):
         return -2
@@ -65,13 +72,18 @@ def _position(word: str) -> int:
     {
         "two weeks from June 3, 2012 = 2012-06-17": rf"{ROUGHLY}(?P<length>{ANY}) "
         r"(?:from|after|following|(?P<back>before|prior to|ahead of)) ",
+        "a week on Friday = 2012-11-30": r"(?P<length>(?:a|one|two|three|[123]) (?:weeks?|"
+        r"fortnight)) "
+        r"(?P<on>on )?",
         "the day after Christmas = 2012-12-26": r"the (?P<length>day) (?:after|(?P<back>before)) ",
         "a year ago today = 2011-11-19": rf"(?P<length>{ANY}) (?P<back>ago) ",
     }
 )
 def _offset(match: re.Match[str], reading: Reading) -> Reading | None:
-    amount = quantity(match["length"])
-    shift = amount and amount.shift(-1 if match["back"] else 1)
+    found, amount = groups(match), quantity(match["length"])
+    shift = amount and amount.shift(-1 if "back" in found else 1)
+    if "on" in match.re.groupindex and not _is_british_offset(match, reading):
+        return None
     text, start = match.string, match.start()
     if (
         not shift
@@ -85,9 +97,9 @@ def _offset(match: re.Match[str], reading: Reading) -> Reading | None:
     reading = replace(reading, mod=point_mod(mod_of(groups(match).get("roughly")), shift))
     if shift.unit < Unit.DAY:
         return reading.stepped(Offset(Unit.MINUTE, shift)) if reading.clock else None
-    if not _is_a_day(reading) or (match["back"] == "ago" and not reading.shift):
+    if not _is_a_day(reading) or (found.get("back") == "ago" and not reading.shift):
         return None
-    if reading.weekday and reading.is_floating and not reading.day and " from " in match[0]:
+    if reading.weekday and reading.is_floating and not reading.day and _COUNTS_ON.search(match[0]):
         reading = replace(reading, which="coming")
     return reading.stepped(Offset(Unit.DAY, shift))
 

@@ -133,6 +133,11 @@ def test_a_log_is_not_put_on_a_day_that_led_up_to_it(finder):
     assert values(doc, "line") == ["2024-09-12T13:55", "2024-09-12T14:02"]
 
 
+def test_a_log_in_two_zones_is_put_on_the_first(finder):
+    doc = finder("Incident on 14 May 2024\n\n16:00 UTC Alert\n09:20 PDT Rolled back\n16:45 UTC Up")
+    assert values(doc, "line") == [f"2024-05-14T16:{minute}" for minute in ("00", "20", "45")]
+
+
 def test_a_status_page_has_its_stamps_below(finder):
     doc = finder(
         "Resolved\nIt works.\nPosted Mar 12, 2025 - 16:35 UTC\n"
