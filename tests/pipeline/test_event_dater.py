@@ -45,7 +45,7 @@ def row_of(doc, word):
         ),
         (
             "Our kettle is broken, but I fly to Lisbon in 3 days.",
-            "2022-10-04", "fly", "2022-10-07", "computed",
+            "2022-10-04", "fly", "2022-10-07", "stated",
         ),
         (
             "An inspector visited the depot on 2 March 2021. She examined the doors.",

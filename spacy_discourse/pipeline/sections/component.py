@@ -12,6 +12,7 @@ from ...annotations.dct import fill_dct, given_dct
 from ...annotations.pins import pinned_dates
 from ...annotations.sections import StoredSection, set_layout
 from ...timex.values import period_of
+from ..long_sentences import LONGEST_SENTENCE
 from ..syntax import word_indices
 from .outline import Outline
 from .page import Page
@@ -59,7 +60,8 @@ def _mark_sentences(doc: Doc, page: Page) -> None:
     for stretch in page.unbroken:
         first, last = numpy.searchsorted(ends, stretch, side="right")
         inner = words[first + 1 : last]
-        starts[inner] = numpy.where(starts[inner] == 1, 1, -1)
+        if len(inner) < LONGEST_SENTENCE:
+            starts[inner] = numpy.where(starts[inner] == 1, 1, -1)
     following = numpy.searchsorted(ends, sorted(page.breaks), side="right")
     starts[words[following[(following > 0) & (following < len(words))]]] = 1
     marked: Any = starts.astype("uint64")
