@@ -133,7 +133,7 @@ def test_training_fits_its_questions_and_saves_what_it_learned(cli, tmp_path, ti
     write_questions(tmp_path / "asked.jsonl")
     cli(
         f"commonsense train asked.jsonl -o reader --backbone {tiny_backbone} --frozen-layers 0 "
-        f"--epochs 40 --learn-rate 0.02 --index {facts}"
+        f"--epochs 40 --learn-rate 0.005 --index {facts}"
     )
     report = cli(f"commonsense evaluate asked.jsonl --reader reader --index {facts}").out
     assert "| All | 3 | 100.0 |" in report and "| Text | 1 | 100.0 |" in report
