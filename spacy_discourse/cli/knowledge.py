@@ -105,8 +105,8 @@ def order_graph(
     """Count which events precede which, as a pipeline reads your texts."""
     from tqdm import tqdm
 
+    from ..io.folders import reads_from
     from ..io.raw_texts import read_raw_texts
-    from ..io.sources import reads_from
     from ..knowledge.priors import OrderPriors
     from . import loading
 

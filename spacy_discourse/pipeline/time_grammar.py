@@ -38,7 +38,8 @@ class FoldedText:
         rows = doc.to_array([ORTH, SPACY, SENT_START]).tolist()
         strings = doc.vocab.strings
         folded = {key: fold(strings[key]) for key in {row[0] for row in rows}}
-        parts, length, gap, breaks = [], 0, "", 0
+        parts: list[str] = []
+        length, gap, breaks = 0, "", 0
         is_mark = quote_marks(doc).tolist()
         for i, (key, is_spaced, sent_start) in enumerate(rows):
             if is_mark[i]:

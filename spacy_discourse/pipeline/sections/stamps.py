@@ -207,7 +207,7 @@ def _with_clock(text: str, start: int, stamp: Stamp) -> Stamp | None:
     if match is None or (clock := _clock(match)) is None:
         return None
     found, end = match.groupdict(), match.end()
-    zone = UTC if match[0].endswith(("Z", "UTC")) else None
+    zone: tzinfo | None = UTC if match[0].endswith(("Z", "UTC")) else None
     for _ in range(2):  # "+0100 (CET)"
         if written := _ZONE.match(text, end):
             end, zone = written.end(), zone or zone_named(written[0].lower())
