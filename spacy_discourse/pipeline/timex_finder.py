@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, Token
@@ -11,6 +12,7 @@ from ..annotations import attributes, store
 from ..annotations.sections import time_of_writing
 from ..lang.words import BEFORE_A_MONTH, BEFORE_A_NAME, SPEAKING
 from ..timex.grammar.codes import find_codes
+from ..timex.mentions import PAST
 from ..timex.rules import Expression, Trust
 from ..timex.values import Unit
 from ..timex.words import UNITS
@@ -19,6 +21,8 @@ from .time_grammar import DomainTimes, FoldedText
 from .timex_normalizer.direction import Directions
 
 _GIVEN_NAMES = {"April", "May", "June", "August", "Jan", "Summer", "Autumn", "Dawn"}
+# As long as ", from ".
+_JOINT_CHARS = 7
 
 
 class TimexFinder(Pipe):
@@ -48,7 +52,8 @@ class Candidates:
     def spans(self, accept: Callable[[range, Expression], bool]) -> list[Span]:
         """Those that `accept` takes, given their tokens, with their labels."""
         doc, folded = self._doc, self._folded
-        found = [(folded.tokens(x.start, x.end), x) for x in folded.expressions]
+        stretches = [folded.tokens(x.start, x.end) for x in folded.expressions]
+        found = [(tokens, self._doubted(i, tokens)) for i, tokens in enumerate(stretches)]
         found = [(tokens, x) for tokens, x in found if accept(tokens, x)]
         places = [x[:2] for _, x in found] + [folded.stretch(span) for span in self._others]
         for code in find_codes(folded.text, places):
@@ -58,6 +63,21 @@ class Candidates:
         return [
             self._labelled(tokens, x) for tokens, x in found if self.ruled_out.isdisjoint(tokens)
         ]
+
+    def _doubted(self, i: int, tokens: range) -> Expression:
+        """In the past tense, and with no day beside it, "at 12" is as likely to be an age."""
+        found = self._folded.expressions
+        own, clock = found[i], found[i].reading.clock
+        is_bare = clock and not clock.minute and len(tokens) == 1 and own.trust == Trust.LIKELY
+        if not is_bare or ":" in self._doc[tokens.start].text:
+            return own
+        gaps = [b.start - a.end for a, b in pairwise(found[max(i - 1, 0) : i + 2])]
+        is_past = self._directions.of(self._doc[tokens.start : tokens.stop]) == PAST
+        return (
+            own._replace(trust=Trust.DOUBTFUL)
+            if is_past and min(gaps, default=99) > _JOINT_CHARS
+            else own
+        )
 
     def _labelled(self, tokens: range, found: Expression) -> Span:
         span, reach = (

@@ -140,6 +140,14 @@ class Dater:
                 reading = replace(reading, which=side)
             lean: float = FUTURE if bounds.after else PAST
             return named_date(reading, near, lean=lean, is_within=is_within, country=country)
+        if (
+            reading.which == "that"
+            and reading.month
+            and story.date
+            and story.date.unit <= Unit.YEAR
+        ):
+            year = period_of(value_at(story.date.start, Unit.YEAR))
+            return named_date(reading, year, is_within=True)
         if frame := story.frame(mention):
             return named_date(reading, frame, is_within=True, country=country)
         in_story = reading.which in ("that", "following", "previous") or (
@@ -162,7 +170,9 @@ class Dater:
 
     def _shifted(self, shift: Shift, mention: Mention, precision: Unit) -> str | None:
         story, unit = self._story, shift.unit
-        is_told = not shift.amount and unit > Unit.DAY and story.tells_of_long_ago(mention)
+        is_told = (
+            mention.reading and mention.reading.is_definite and story.tells_of_long_ago(mention)
+        )
         anchor = story.date if shift.in_story or is_told else story.writing
         # Outside a story, "a year earlier" compares this year's figure with last year's.
         is_comparison = shift.in_story and shift[:2] == (-1, Unit.YEAR)

@@ -63,6 +63,8 @@ def _start_of(text: str, last: Expression) -> Expression | None:
         return None
     is_list = compiled(AND).fullmatch(match["joint"])
     is_cued = follows(r"\b(?:between|on|at|either) |, ", text, match.start())
+    # "18 and 19 August".
+    is_cued |= 0 < (last.reading.day or 0) - whole(match["hour"]) <= 2 and "and" in match["joint"]
     if is_list and not is_cued and not compiled(r"\d(?:st|nd|rd|th)|:").search(match["end"]):
         return None
     if not compiled(r"(?:the )?(?:\d|<WORDED>|<ORDINAL>|noon)").match(text, last.start):

@@ -48,6 +48,8 @@ class Reading:
     shift: Shift | None = None
     # The shift is a number of units, as in "a week ago", and so could be exact to the day.
     is_counted: bool | None = None
+    # "The year", unlike "this year", may be the story's.
+    is_definite: bool | None = None
     # "last", "next", "this", "coming", "that" and the like, before a name such as Friday or June.
     which: str | None = None
     # The far end of a range that is one expression, like "3-5 March".

@@ -10,7 +10,7 @@ from .dating import Bounds, Dater
 from .joints import Joint
 from .mentions import FUTURE, PAST, UNKNOWN, Mention, Resolved
 from .reading import Reading, Shift
-from .sharing import hosts, shared
+from .sharing import hosts, is_firm, shared
 from .story import Story
 from .values import Period, Unit, period_of, period_of_writing, value_at
 from .zones import converted, offset_at
@@ -111,7 +111,7 @@ class _Text:
                 placed[i] = Resolved()
         results = [placed[i] for i in range(len(placed))]
         for i, mention in enumerate(self._mentions[:-1]):
-            if mention.joint == Joint.STARTING:
+            if mention.joint == Joint.STARTING and is_firm(self._mentions[i + 1]):
                 results[i] = self._from_start(results[i], results[i + 1])
             elif mention.joint == Joint.RANGE:
                 self._name_range(results, i)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .hours import half_before
 from .joints import Joint
-from .mentions import Mention
+from .mentions import PAST, Mention
 from .reading import Clock, Reading
 from .values import Unit
 
@@ -40,7 +40,8 @@ def hosts(mentions: Sequence[Mention]) -> dict[int, int]:
     found: dict[int, int] = {}
     for i, (a, b) in enumerate(zip(mentions, mentions[1:], strict=False)):
         if a.joint == Joint.ATTACHED and a.reading and b.reading:
-            if _lies_in(b.reading, a.reading):
+            # The year of "the Licensing Act 2003 on 16 May" is part of a name.
+            if _lies_in(b.reading, a.reading) and (a.is_fronted or a.reading.levels != {"year"}):
                 found[i + 1] = i
             elif _lies_in(a.reading, b.reading):
                 found.setdefault(i, i + 1)
@@ -60,8 +61,16 @@ def leaning(mentions: Sequence[Mention]) -> set[int]:
         return set()
     filled = shared(mentions)
     found = {i for i, mention in enumerate(mentions) if mention.reading != filled[i].reading}
-    last_ends = {i + 1 for i, mention in enumerate(filled) if mention.joint == Joint.RANGE}
-    return found | last_ends | hosts(filled).keys()
+    last_ends = {i + 1 for i, x in enumerate(filled) if x.joint == Joint.RANGE and is_firm(x)}
+    return found | last_ends | {i for i, host in hosts(filled).items() if is_firm(filled[host])}
+
+
+def is_firm(mention: Mention) -> bool:
+    """Whether other times may rest on it. Which year a story's "3 May" is in is only a guess."""
+    reading = mention.reading
+    if reading is None or (reading.shift and reading.shift.in_story):
+        return False
+    return not reading.is_floating or mention.direction != PAST
 
 
 def opening(first: Reading, last: Reading) -> Reading:

@@ -127,7 +127,8 @@ PATTERNS = {
     "HOUR": rf"(?:\d\d?|{any_of(list(SMALL)[:12])})",
     "MINUTES": rf"(?:(?:oh|o')[ -]?{_UNITS_DIGIT}|(?!{_UNITS_DIGIT}\b|(?:six|seven|eigh|nine)ty)"
     rf"{_WORDED})",
-    "ORDINAL": rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?{any_of(ORDINALS)})",
+    "ORDINAL": r"(?:\d\d?(?:st|nd|rd|th)|2?[23]d(?= of)|(?:(?:twenty|"
+    rf"thirty)[ -])?{any_of(ORDINALS)})",
     "YEAR": r"(?:1\d|2[01])\d\d",
     "SPOKEN_YEAR": (
         rf"two thousand(?: (?:and )?{_WORDED})?"

@@ -93,6 +93,9 @@ def test_a_date_that_was_moved_is_no_range(either):
     Work will start in the week beginning 8 April. => 2024-W15
     We will answer in 3 business days. => 2024-03-25
     We will reopen on the Tuesday after Easter. => 2024-04-02
+    She left in February 2015 and wrote that November. => 2015-11
+    It will be final twenty days from today. => 2024-04-09
+    We left on the Easter weekend of 2023. => 2023-W14-WE
     He died on May 5. => 2023-05-05
     It was due on Friday. => 2024-03-15
     Last year we moved in February. => 2023-02
@@ -228,6 +231,7 @@ def test_modifiers_quantifiers_and_zones_survive_in_timeml(rules, tmp_path):
         "He lives at 1912 Mill Road.",
         "You may march if the sun is out.",
         "The screen is 1920 x 1080.",
+        "He made his debut at 17, and at 20 he married.",
         "A table for 2, please.",
     ],
 )

@@ -16,7 +16,7 @@ RULES = Rules()
 _ALONE = r"(?=[,.;!?\n]|$)"
 _BACK = rf"earlier(?! than)|previously|beforehand|(?:before|prior)(?:{_ALONE}| that\b{_ALONE})"
 _ON = rf"later(?! than)|afterwards?|thereafter|(?:after|on|after that){_ALONE}"
-_HENCE = rf"from now|hence|in the future|(?:away|out){_ALONE}"
+_HENCE = rf"from now|hence|in the future|away{_ALONE}"
 _DIRECTION = rf" (?:(?P<ago>ago|back<PHRASE_END>)|(?P<hence>{_HENCE})|(?P<back>{_BACK})|{_ON})"
 _FISCAL = "(?P<fiscal>(?:fiscal|financial|tax) )?(?:calendar |work(?:ing)? ?)?"
 _LONGER = "(?P<unit>(?!day)<PERIOD>)"
@@ -69,14 +69,22 @@ def counted(shift: Shift, mod: str | None) -> Reading:
     r"|\b(?:earl(?:y|ier)|later?) in ",
 )
 @RULES.add(
-    {"the year = 2012": rf"the (?:full )?{_FISCAL}(?P<unit>year|month|week)(?! of)|this day"},
+    {
+        "the year = 2012": rf"the (?:full )?{_FISCAL}(?P<unit>year|month|week)"
+        r"(?! (?:of|after|before|that|s?he|they|i|we)\b)|this day"
+    },
     Trust.DOUBTFUL,
 )
 def _from_writing(match: re.Match[str]) -> Reading:
     found = groups(match)
     unit = found.get("unit", "day")
     step = _STEPS.get(found.get("side", "").strip(), 0) * MULTIPLES.get(unit, 1)
-    return Reading(shift=Shift(step, UNITS[unit]), is_fiscal="fiscal" in found or None)
+    return Reading(
+        shift=Shift(step, UNITS[unit]),
+        is_fiscal="fiscal" in found or None,
+        is_definite=(not step and match[0].startswith("the ") and "current" not in match[0])
+        or None,
+    )
 
 
 @RULES.add(

@@ -9,7 +9,10 @@ from .quantities import CLIPPED, COMPOUND, MANY, ONE, ROUGHLY, mod_of, quantity
 RULES = Rules()
 
 _NOT_AN_AGE = r"(?![ -]olds?\b|s? of age)"
-_SIDE = r"(?P<side>past|last|next|coming|upcoming|first|final|previous|prior|following|preceding)"
+_SIDE = (
+    r"(?P<side>past|last|next|coming|upcoming|first|(?<=the )final|previous|prior|following|"
+    r"preceding)"
+)
 _SIGNS = {"past": -1, "last": -1, "next": 1, "coming": 1, "upcoming": 1}
 _TAKES_TIME = r"\b(?:for|within|after|in|took|takes?|lasted|lasts?|spent|spend|wait(?:ed)?) "
 
@@ -36,10 +39,14 @@ _TAKES_TIME = r"\b(?:for|within|after|in|took|takes?|lasted|lasts?|spent|spend|w
     {
         "for a second = PT1S": rf"{ROUGHLY}(?P<length>{ONE})",
         "for weeks = PXW": r"(?P<length><PLURAL>)",
-        "for 3d = P3D": rf"(?P<length>{CLIPPED}|\d\d?[ms](?=[.,;!?]|$))(?![ -]print)",
+        "for 3d = P3D": rf"(?P<length>{CLIPPED}|\d\d?[ms](?=[.,;!?]|$))(?![ -]print| of <MONTH>)",
     },
     Trust.DOUBTFUL,
     cue=_TAKES_TIME,
+)
+@RULES.add(
+    {"the day after loading = P1D": r"the (?P<length>day|week|month|year)(?= (?:after|before) \w)"},
+    Trust.LIKELY,
 )
 @RULES.add({"two quarters = P2Q": rf"(?P<length>{MANY})(?:[ -]old)?"}, Trust.DOUBTFUL)
 def _length(match: re.Match[str]) -> Reading | None:

@@ -9,7 +9,7 @@ from ..rules import Rules, Trust
 from ..steps import Around, Offset
 from ..values import Unit
 from ..words import whole
-from .fields import AFTER_ON, AFTER_PREPOSITION, MONTH, WEEKDAY, named
+from .fields import AFTER_ON, AFTER_PREPOSITION, MONTH, WEEKDAY, YEAR, named
 
 RULES = Rules()
 
@@ -68,7 +68,12 @@ def _name(match: re.Match[str]) -> Reading:
     return named(match)
 
 
-@RULES.add({"Easter weekend = 2013-W13-WE": rf"{_HOLIDAY} (?P<unit>weekend|week)"})
+@RULES.add(
+    {
+        "Easter weekend = 2013-W13-WE": rf"{_HOLIDAY} (?P<unit>weekend|week)(?:,? (?:of |"
+        rf"in )?{YEAR})?"
+    }
+)
 def _around_a_holiday(match: re.Match[str]) -> Reading:
     return named(match).stepped(Around(Unit[match["unit"].upper()]))
 
