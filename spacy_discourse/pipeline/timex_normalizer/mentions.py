@@ -22,6 +22,8 @@ from .direction import Directions
 
 Stretch = tuple[int, int]
 
+_NAMING = r"(?:\b(?:of|the|an?|its|their|his|her|act|regulations|rules|order)|'s) "
+
 
 def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
     """`spans` are in reading order."""
@@ -56,7 +58,7 @@ def mentions_of(doc: Doc, spans: Sequence[Span]) -> list[Mention]:
             direction,
             is_direct=directions.dates_a_verb(span),
             sentence=sentence,
-            is_aside=after in (")", "]"),
+            is_aside=after in (")", "]") or _is_in_a_name(reading, folded.text, places[i][0]),
             joint=joint,
             daypart=daypart_at(folded.text, *places[i]) if is_vague else None,
             is_fronted=follows(r"(?:^|[.!?] |\n)(?:in )?", folded.text, places[i][0]),
@@ -90,6 +92,12 @@ def _sentences(folded: FoldedText, spans: Sequence[Span], places: Sequence[Stret
     for (_, end), (start, _) in zip(places, places[1:], strict=False):
         numbers.append(numbers[-1] + has_stop(folded.text, end, start))
     return numbers
+
+
+def _is_in_a_name(reading: Reading | None, text: str, start: int) -> bool:
+    """As a year is in "the Act of 1604" and "its 2012 policy", which tell of another time."""
+    is_year = reading is not None and reading.said.keys() == {"year"}
+    return is_year and text[start].isdigit() and follows(_NAMING, text, start)
 
 
 def _ending(period: Reading | None, end: Reading | None) -> Reading | None:
