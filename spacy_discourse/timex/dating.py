@@ -223,5 +223,7 @@ def _lean(reading: Reading, mention: Mention, story: Story) -> float:
     if reading.which == "this" and not reading.weekday:
         return mention.direction * _SLIGHTLY
     if not mention.direction:
-        return -_SLIGHTLY if story.looks_back else _WEAKLY if is_weekday else _SLIGHTLY
+        # A verb in the present tense tells of a plan, even in a report: "I fly out on Monday".
+        is_past = story.looks_back and not mention.is_direct
+        return -_SLIGHTLY if is_past else _WEAKLY if is_weekday else _SLIGHTLY
     return mention.direction * (1 if mention.is_direct or is_weekday else _WEAKLY)

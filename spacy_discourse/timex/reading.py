@@ -142,5 +142,6 @@ class Reading:
             or ("time" in levels and "day" not in levels)
             or (self.weekday and "month" in levels and not (self.day or is_in_week or self.holiday))
             or (self.day and (self.part or is_in_week))
+            or (self.which and self.year is not None and not self.day)
             or (self.shift and self.year is not None and not self.day)
         )

@@ -122,6 +122,7 @@ def test_the_ends_of_a_range_share_what_one_says(nlp, text, expected):
     Hi Tom, can we talk tmrw? => 2024-05-16
     posted 5d ago => 2024-05-10
     The firm was founded in 1990. It closed on Friday. => 1990 2024-05-10
+    He rang yesterday and wrote on Friday. I fly on Monday. => 2024-05-14 2024-05-10 2024-05-20
     """),
 )
 def test_dates_that_count_from_the_time_of_writing(nlp, text, expected):
@@ -135,6 +136,7 @@ def test_dates_that_count_from_the_time_of_writing(nlp, text, expected):
     They sailed on 28 February 1904. The next day a storm hit. => 1904-02-28 1904-02-29
     He enlisted in November 1916. Four months later he was wounded. => 1916-11 1917-03
     She came in 1891. Two years later she left. In July she married. => 1891 1893 1893-07
+    He came in 1612. He broke the Act of 1604. In May he fled. => 1612 1604 1612-05
     She was born in 1921. Her father died that year. => 1921 1921
     The siege began on 20 December 1870. On 9 January the fort fell. => 1870-12-20 1871-01-09
     It sank on 4 May 1982. The following morning they searched. => 1982-05-04 1982-05-05TMO

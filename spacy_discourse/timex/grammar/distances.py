@@ -13,7 +13,7 @@ from .quantities import ANY, ROUGHLY, mod_of, point_mod, quantity
 RULES = Rules()
 
 # "Two days after the storm" is a length of time, and "two days after, she left" is a date.
-_ALONE = r"(?=[,.;!?\n]|$)"
+_ALONE = r"(?=[,.;!?\n]|$| (?:and|but)\b(?! after))"
 _BACK = rf"earlier(?! than)|previously|beforehand|(?:before|prior)(?:{_ALONE}| that\b{_ALONE})"
 _ON = rf"later(?! than)|afterwards?|thereafter|(?:after|on|after that){_ALONE}"
 _HENCE = rf"from now|hence|in the future|away{_ALONE}"
@@ -71,13 +71,13 @@ def counted(shift: Shift, mod: str | None) -> Reading:
 @RULES.add(
     {
         "the year = 2012": rf"the (?:full )?{_FISCAL}(?P<unit>year|month|week)"
-        r"(?! (?:of|after|before|that|s?he|they|i|we)\b)|this day"
+        r"(?! (?:of|after|before|that|s?he|they|i|we)\b)"
     },
     Trust.DOUBTFUL,
 )
 def _from_writing(match: re.Match[str]) -> Reading:
     found = groups(match)
-    unit = found.get("unit", "day")
+    unit = found["unit"]
     step = _STEPS.get(found.get("side", "").strip(), 0) * MULTIPLES.get(unit, 1)
     return Reading(
         shift=Shift(step, UNITS[unit]),
@@ -159,6 +159,11 @@ def _two_away(match: re.Match[str]) -> Reading:
     return Reading(shift=Shift(-2 if match["ago"] else 2, UNITS[match["unit"]]))
 
 
+RULES.fixed(
+    {"3 May 2012; this day = 2012-05-03": "this day"},
+    Reading(shift=Shift(0, Unit.DAY, in_story=True)),
+    Trust.DOUBTFUL,
+)
 RULES.fixed(
     {"year-earlier = 2011": "(?:the )?year-(?:ago|earlier)"}, Reading(shift=Shift(-1, Unit.YEAR))
 )
