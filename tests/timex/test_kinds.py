@@ -96,6 +96,7 @@ def test_a_date_that_was_moved_is_no_range(either):
     She left in February 2015 and wrote that November. => 2015-11
     It will be final twenty days from today. => 2024-04-09
     We left on the Easter weekend of 2023. => 2023-W14-WE
+    In October 56 children fell ill. => 2023-10
     He died on May 5. => 2023-05-05
     It was due on Friday. => 2024-03-15
     Last year we moved in February. => 2023-02
