@@ -26,7 +26,7 @@ def of_the_24(
         return _in_daypart(clock, mention.daypart)
     if clock.hour == 12:
         return clock.in_half(is_late=True)
-    if mention.direction != PAST and clock.hour <= _LAST_SMALL_HOUR:
+    if mention.direction != PAST and clock[:2] <= (_LAST_SMALL_HOUR, 0):
         return clock.in_half(is_late=True)
     return clock
 

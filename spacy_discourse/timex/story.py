@@ -23,6 +23,8 @@ class Story:
         self.date: Period | None = None
         self.sentence: int | None = None
         self._last: Mention | None = None
+        # The last clock time that was told.
+        self._hour: Period | None = None
         # Whether any date has been established, even one that is forgotten by now.
         self.has_begun = False
         # Where the story stood before it turned to what will happen.
@@ -60,6 +62,7 @@ class Story:
         is_plan = mention.direction == FUTURE
         self._before_plans = (self._before_plans or self.date) if is_plan else None
         self._last = mention
+        self._hour = period if period.unit < Unit.DAY and not is_plan else self._hour
         self.date, self.sentence, self.has_begun = period, mention.sentence, True
         if self.writing and abs(self.writing.start - period.start) > _LONG_AGO:
             self._history += reading.shift is None or reading.shift.in_story
@@ -99,6 +102,9 @@ class Story:
         story, writing = self.date, self.writing
         if story and self.sentence == mention.sentence:
             return story if story.unit <= Unit.DAY else None
+        # After a look back, a story that goes by the clock takes up where it was.
+        if story and self._hour and story.unit >= Unit.DAY and story.end <= self._hour.start:
+            story = self._hour
         if story and story.unit <= Unit.DAY:
             side = (story.start >= writing.end) - (story.end <= writing.start) if writing else 0
             return writing if side * mention.direction < 0 else story

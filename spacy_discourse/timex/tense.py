@@ -23,12 +23,15 @@ _TENSE = re.compile(
     r"spent|woke|sank|struck|shot|quit|led|grew|knew|thought|ate|caught))\b"
 )
 _SOON = re.compile(r"(?: (?!to\b)\w+){0,2} (?:on|in) ")
+_RECALLED = re.compile(
+    r"\b(?:thanks|thank you|sorry)(?: again)? (?:for|about)(?: (?!to\b)\w+){0,4} \Z"
+)
 _SCHEDULED = re.compile(
     r"\b(?:(?:postpon|adjourn|extend|defer|reschedul)\w+(?: \w+){0,3} (?:until|till|to)"
     r"|(?:has|have|is|are) (?:\w+ )?(?:scheduled|planned|slated)(?: \w+){0,4}) \Z"
 )
 _DAYPART = re.compile(
-    r"\b(?:(?P<EV>dinner|supper|drinks|evening|tonight|party)"
+    r"\b(?:(?P<EV>dinner|supper|drinks|evening|tonight)"
     r"|(?P<MO>breakfast|wake|woke|alarm|morning)|(?P<MI>lunch|brunch))\b"
 )
 
@@ -41,6 +44,11 @@ def has_stop(text: str, start: int, end: int) -> bool:
 def is_scheduled(text: str, start: int) -> bool:
     """Whether the words just before a time put something off to it, in whatever tense."""
     return bool(_SCHEDULED.search(text, max(start - 64, 0), start))
+
+
+def is_recalled(text: str, start: int) -> bool:
+    """Whether the words just before a time thank or apologise for what happened then."""
+    return bool(_RECALLED.search(text, max(start - 64, 0), start))
 
 
 def tense_at(text: str, start: int, end: int) -> int:

@@ -97,6 +97,9 @@ def test_a_date_that_was_moved_is_no_range(either):
     It will be final twenty days from today. => 2024-04-09
     We left on the Easter weekend of 2023. => 2023-W14-WE
     In October 56 children fell ill. => 2023-10
+    Thanks for lunch on Monday! => 2024-03-18
+    A party of four left on 15 February 2020 at 8:30. => 2020-02-15T08:30
+    It rang on 5 May 2020 at 1:10 am. It was new on 2 May. He came at 01:40. => 2020-05-05T01:40
     He died on May 5. => 2023-05-05
     It was due on Friday. => 2024-03-15
     Last year we moved in February. => 2023-02
@@ -174,6 +177,11 @@ def test_rows_show_their_zones_and_sort_by_one_clock(nlp):
     text = "The Boston site failed at 3pm ET on 10 July 2024. The London site failed at 5pm BST."
     rows = [row.when for row in annotate(nlp, text, "2024-07-11")._.timeline]
     assert rows == ["2024-07-10 17:00 UTC+01:00", "2024-07-10 15:00 UTC-04:00"]
+
+
+def test_an_event_in_two_weeks_has_its_day(nlp):
+    [row] = annotate(nlp, "The board will meet in two weeks.", DCT)._.timeline.including("planned")
+    assert row.date.value == "2024-04-03"
 
 
 def with_country(country):

@@ -1,11 +1,11 @@
 """The times in a Doc that an event can take its date from."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum, auto
 from functools import cache
 from itertools import pairwise
-from re import Pattern
 
 from spacy.tokens import Doc, Span
 
@@ -102,7 +102,11 @@ def _of_expression(span: Span, *, is_pinned: bool) -> list[Time]:
     if reading and reading.is_time_of_day and "T" not in (stored.get("value") or "T"):
         reading = None
     relative = reading if reading and is_relative(reading) and not is_settled else None
-    if period is None:
+    # The value of "in two weeks" is a week, but what happens then has its day.
+    is_in_weeks = (
+        relative and relative.duration and re.fullmatch(r"\d+-W\d\d", stored.get("value") or "")
+    )
+    if period is None or is_in_weeks:
         kind = Kind.LENGTH if relative and relative.duration else Kind.DATE
         return [Time(kind, span, relative=relative)] if relative else []
     named = period_of(stored.get("value"))
@@ -134,7 +138,7 @@ def _ranges(times: list[Time]) -> list[Time]:
 
 
 @cache
-def _age_pattern() -> Pattern[str]:
+def _age_pattern() -> re.Pattern[str]:
     return compiled(_AGE)
 
 

@@ -11,10 +11,10 @@ from ...lang import words as english
 from ...lang.dependencies import AUXILIARIES
 from ...timex.resolve import FUTURE, PAST, UNKNOWN
 from ...timex.rules import follows
-from ...timex.tense import follows_its_verb, is_scheduled, tense_at
+from ...timex.tense import follows_its_verb, is_recalled, is_scheduled, tense_at
 from ...timex.values import Unit
 from ..neighbours import word_after, words_after, words_before
-from ..syntax import connective, path_to_root
+from ..syntax import connective, is_negated, path_to_root
 from ..time_grammar import FoldedText
 
 # How far from a time, in words, a verb can still say something about it.
@@ -40,13 +40,16 @@ class Directions:
             return PAST
         if before in ("due", "payable"):
             return FUTURE
-        if is_scheduled(self._folded.text, self._folded.stretch(span)[0]):
+        start, end = self._folded.stretch(span)
+        if is_scheduled(self._folded.text, start):
             return FUTURE
+        if is_recalled(self._folded.text, start):
+            return PAST
         if self._is_parsed:
             return _by_parse(span, before, self._tenses)
         if self._has_tenses:
             return _by_nearest(span, self._tenses)
-        return tense_at(self._folded.text, *self._folded.stretch(span))
+        return tense_at(self._folded.text, start, end)
 
     def is_deadline(self, span: Span, unit: Unit) -> bool:
         """Whether a length of time names a date, as in "will open in two weeks"."""
@@ -123,6 +126,8 @@ def _of_clause(head: Token, tense: str | None) -> int | None:
         return FUTURE
     if connective(head) == "to":
         return None
+    if "could" in words and is_negated(head):
+        return PAST
     if words & english.PAST_AUXILIARIES or head.tag_ == "VBD":
         return PAST
     if tense in _TENSES:

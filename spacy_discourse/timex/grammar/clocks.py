@@ -67,7 +67,8 @@ _ON_A_DAY = r"\b(?:<NEAR_DAY>|<FULL_WEEKDAY>|tonight|<DAYPART>),? (?:by|around|a
         "at 9 ET = 2012-11-19T09:00": rf"{_HOUR}{_MINUTE}(?=(?! ?\+)){ZONE}",
         "at 8h = 2012-11-19T08:00": r"(?P<hour>[01]?\d|2[0-3])h(?P<minute>[0-5]\d)?",
     },
-    after=r"(?:\b(?:at|by|until|till?|from|since|between|around|at about)|@|\d[ap]) ?-?",
+    after=r"(?:\b(?:at|by|until|till?|from|since|between|around|at about|approximately|"
+    r"approx\.?)|@|\d[ap]) ?-?",
 )
 @RULES.add(
     {
@@ -99,7 +100,8 @@ _ON_A_DAY = r"\b(?:<NEAR_DAY>|<FULL_WEEKDAY>|tonight|<DAYPART>),? (?:by|around|a
     after=r"\b(?:in|at|during|until|by|early|late|mid)[ -]",
 )
 @RULES.add(
-    {"the night = 2012-11-19TNI": r"(?:the )?(?<!good )(?P<daypart><DAYPART>)"}, Trust.DOUBTFUL
+    {"the night = 2012-11-19TNI": r"(?:the )?(?<!good )(?P<daypart><DAYPART>)(?! before| after)"},
+    Trust.DOUBTFUL,
 )
 def _clock(match: re.Match[str]) -> Reading:
     return named(match)
@@ -115,7 +117,7 @@ _BEFORE = "(?P<before>to|till?|before)"
 
 @RULES.add(
     {
-        "twenty minutes past six = 2012-11-19T18:20": rf"{_MINUTES}(?: min(?:ute)?s?)?[ -]past[ -]"
+        "twenty minutes past five = 2012-11-19T17:20": rf"{_MINUTES}(?: min(?:ute)?s?)?[ -]past[ -]"
         rf"{_SPOKEN_HOUR}(?! <UNIT>)",
         "a quarter to nine = 2012-11-19T08:45": r"(?P<minutes>(?:a )?quarter) "
         rf"(?:after|{_BEFORE}) {_SPOKEN_HOUR}",
