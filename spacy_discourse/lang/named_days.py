@@ -23,7 +23,6 @@ LISTED_DAYS: dict[str, tuple[str, str, int]] = _spelled(
         "labor day": ("US", "Labou?r Day", 0),
         "labour day": ("FR", "Labou?r Day", 0),
         "columbus day/indigenous peoples day": ("US", "Columbus Day", 0),
-        "election day": ("US", "Election Day", 0),
         "veterans day": ("US", "Veterans Day", 0),
         "thanksgiving/thanksgiving day": ("US", "Thanksgiving( Day)?", 0),
         "christmas/christmas day/xmas/xmas day": ("US", "Christmas( Day)?", 0),
