@@ -56,4 +56,10 @@ def test_the_released_weights_give_what_they_gave(name, load, monkeypatch):
     # That release had no dater, and its tagger had no second head.
     monkeypatch.setattr(nlp.get_pipe("event_tagger"), "extra_threshold", 1)
     with nlp.select_pipes(disable=["event_dater"]):
-        assert changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name)) == []
+        found = changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name))
+    if "clinical" not in name:
+        # That release put "Could you book ... on Tuesday?" in the past, and ordered its text by it.
+        assert "/2/timexes/2/1/value was '2024-03-19' and is '2024-03-26'" in found
+        corrected = ("/2/timexes/2/", "/2/tlinks", "/2/timeline")
+        found = [x for x in found if not x.startswith(corrected)]
+    assert found == []
