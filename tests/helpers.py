@@ -46,3 +46,7 @@ def summary(doc):
             (place(x.anaphor), place(x.antecedent), x.kind, Roughly(x.score)) for x in doc._.bridges
         ],
     }
+
+
+def cases(table):
+    return [line.strip().split(" => ") for line in table.strip().splitlines()]

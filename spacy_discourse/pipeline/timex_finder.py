@@ -80,10 +80,8 @@ class Candidates:
         )
 
     def _labelled(self, tokens: range, found: Expression) -> Span:
-        span, reach = (
-            Span(self._doc, tokens.start, tokens.stop, found.reading.label),
-            found.reading.reach,
-        )
+        span = Span(self._doc, tokens.start, tokens.stop, found.reading.label)
+        reach = found.reading.reach
         if reach and self._directions.is_deadline(span, reach.unit):
             is_timed = reach.unit < Unit.DAY and isinstance(time_of_writing(span), datetime)
             span.label_ = "TIME" if is_timed else "DATE"
@@ -108,7 +106,7 @@ def without_overlaps(spans: Sequence[Span]) -> list[Span]:
 def _is_named_month(doc: Doc, tokens: range, found: Expression) -> bool:
     """A capital shows that "the March figures" are a month's."""
     word = doc[tokens[-1]]
-    if found.reading.month is None or found.trust > Trust.DOUBTFUL or not word.is_title:
+    if found.reading.month is None or not word.is_title:
         return False
     before = words_before(doc[tokens.start : tokens.stop], 1)
     return bool(before) and before[0].lower_ in ("the", "its", "our", "their", "your", "my")

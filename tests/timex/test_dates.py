@@ -8,7 +8,7 @@ import pytest
 import spacy
 
 from spacy_discourse import DatePin, Timex
-from tests.helpers import annotate, span_of
+from tests.helpers import annotate, cases, span_of
 
 # A Wednesday.
 DCT = "2024-05-15"
@@ -17,10 +17,6 @@ DCT = "2024-05-15"
 def values(nlp, text, dct=DCT):
     doc = annotate(nlp, text, dct)
     return [span._.timex.value for span in doc.spans["timexes"]]
-
-
-def cases(table):
-    return [line.strip().split(" => ") for line in table.strip().splitlines()]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import spacy
 from spacy_discourse import DiscourseError
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.formats import read_timeml, write_timeml
-from tests.helpers import annotate
+from tests.helpers import annotate, cases
 
 # A Wednesday.
 DCT = "2024-03-20"
@@ -23,10 +23,6 @@ def either(request):
 def timexes(nlp, text, dct=DCT):
     doc = annotate(nlp, text, dct)
     return [span._.timex for span in doc.spans["timexes"]]
-
-
-def cases(table):
-    return [line.strip().split(" => ") for line in table.strip().splitlines()]
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,7 @@ _DAY = rf"(?P<day>[0-3]?\d){_ORDINAL}?"
 _LAST_DAY = rf"(?: ?[-–/] ?(?P<last_day>[0-3]?\d){_ORDINAL}?(?![:.]\d))?"
 _NO_CLOCK = r"(?![:.]\d| ?[ap]\.?m\b)"
 _MERIDIEM = r"(?P<meridiem>[ap])(?:\. ?m\b\.?|m)"
-_ZONE_NAMES = "|".join(
-    [*(x.upper() for x in ZONES), "[ECMP]T", "IST", "[EW]ES?T", "AEDT", "NZ[SD]T", "SGT", "HKT"]
-)
+_ZONE_NAMES = "|".join([*(x.upper() for x in ZONES), "[ECMP]T", "WES?T"])
 
 _WEEKDAYS = _any(rf"(?P<weekday>{'|'.join(sorted(WEEKDAYS, key=len, reverse=True))})")
 _DATES = _any(

@@ -66,11 +66,13 @@ class Directions:
 
     def dates_a_verb(self, span: Span) -> bool:
         """Without a tagger, the verb is only a guess."""
+        if _word_before(span) == "since":
+            return True
         if self._is_parsed:
             return _dates_a_verb(span)
-        if self._has_tenses or _word_before(span) == "since":
-            return True
-        return follows_its_verb(self._folded.text, self._folded.stretch(span)[0])
+        return self._has_tenses or follows_its_verb(
+            self._folded.text, self._folded.stretch(span)[0]
+        )
 
 
 def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:
@@ -102,8 +104,6 @@ def _by_parse(span: Span, before: str, tenses: Mapping[int, str | None]) -> int:
 
 def _dates_a_verb(span: Span) -> bool:
     """As against a noun or an infinitive, whose time the sentence's tense only hints at."""
-    if _word_before(span) == "since":
-        return True
     if span.root.tag_ == "JJ" or _word_before(span) in ("by", "effective", "through"):
         return False
     # The parser often hangs "in June" from the noun before it.
