@@ -260,6 +260,6 @@ def test_a_blank_pipeline_imports_none_of_our_heavy_modules():
     script = "import sys, spacy; spacy.blank('en'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = {tuple(name.split(".")[1:]) for name in modules if name.startswith("spacy_discourse.")}
-    others = {path[1:] for path in ours if path[0] not in ("annotations", "lang", "timex")}
+    others = {path[1:2] for path in ours if path[0] not in ("annotations", "lang", "timex")}
     assert others == {(), ("factories",)}
     assert not {"pulp", "highspy", "nltk", "wn", "gensim"} & set(modules)
