@@ -11,7 +11,7 @@ from spacy.tokens import Doc as _Doc
 from .annotations.layers import merge_docs, realign_spans
 from .annotations.layers import register_extensions as _register_extensions
 from .annotations.sections import Section
-from .annotations.types import Bridge, DatePin, Event, EventDate, Timex, TLink
+from .annotations.types import Bridge, DatePin, Entity, Event, EventDate, Timex, TLink
 from .errors import BackboneError, DiscourseError, FormatError, MissingComponentError, PinError
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ __all__ = [
     "Bridge",
     "DatePin",
     "DiscourseError",
+    "Entity",
     "Event",
     "EventDate",
     "FormatError",

@@ -153,6 +153,11 @@ class RowRecord(_Strict):
     basis: str | None = None
     score: float | None = None
     citation: str | None = None
+    summary: str | None = None
+    sentence: str | None = None
+    roles: dict[str, str] | None = None
+    claimed_by: str | None = None
+    salience: float | None = None
 
 
 class Record(_Strict):

@@ -137,6 +137,21 @@ class DatePin:
 
 
 @dataclass(frozen=True)
+class Entity:
+    """A person or thing that a text speaks of, from `doc._.entities`.
+
+    Attributes:
+        name: The best name that the text gives it, such as "Ilse Varga" or "the warehouse".
+        kind: What it is, such as "person", "organization" or "place". None if that is not known.
+        mentions: Every Span that refers to it, in reading order.
+    """
+
+    name: str
+    kind: str | None = None
+    mentions: tuple[Span, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
 class Bridge:
     """An anaphor that is understood through an earlier, different entity.
 

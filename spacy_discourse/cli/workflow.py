@@ -81,6 +81,19 @@ def prepare_dating(
         print(f"{path}: {count} documents")
 
 
+def prepare_tasks(
+    corpus: Annotated[Path, Argument(help="The folder to write in.")],
+    assets: Annotated[Path, Argument(help="The folder of public corpora.")],
+    model_labels: Annotated[Path | None, Option(help="A folder like assets/model-labels.")] = None,
+    only: Annotated[list[str] | None, Option(help="Prepare only this task, such as roles.")] = None,
+) -> None:
+    """Write CORPUS/TASK: train, dev and test folders for each head that is trained on its own."""
+    from ..training.task_corpora import prepare_tasks
+
+    for path, count in prepare_tasks(corpus, assets, model_labels, only or ()).items():
+        print(f"{path}: {count} documents")
+
+
 def prepare_pretraining(
     corpus: Annotated[Path, Argument(help="A folder that `prepare` wrote.")],
     assets: Annotated[Path, Argument(help="The folder of public corpora.")],

@@ -9,12 +9,12 @@ from typing import Any, overload
 from spacy.tokens import Span
 
 from ..annotations.citations import get_citation
-from ..annotations.types import EventDate
+from ..annotations.types import Entity, EventDate
 from ..errors import DiscourseError
 from ..timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
 
 ACTUAL = "actual"
-OTHER_STATUSES = ("planned", "negated", "hypothetical", "hedged", "third-party")
+OTHER_STATUSES = ("planned", "negated", "hypothetical", "hedged", "third-party", "alleged")
 
 When = date | str
 
@@ -32,7 +32,8 @@ class Row:
         when: Its date in words, for people. With no date, its bounds; with neither, empty.
         earliest: It starts no earlier than this. None is no limit.
         latest: It ends no later than this. None is no limit.
-        status: "actual", "planned", "negated", "hypothetical", "hedged" or "third-party".
+        status: "actual", "planned", "negated", "hypothetical", "hedged", "third-party" or
+            "alleged".
         tie_break: True if nothing says that it starts after the row above it.
         event: The first mention of the event.
         mentions: Every mention of the event.
@@ -43,6 +44,10 @@ class Row:
             gives no ground for one. Its `start` and `end` are cut to `earliest` and `latest`.
         began: When it began, if it lasts.
         ended: When it ended, if it lasts.
+        summary: The row as a statement that stands alone, with names for pronouns.
+        roles: The Spans of its "agent", "patient", "recipient", "place" and "content".
+        claimed_by: Who asserts it. None for the author.
+        salience: How central it is to the text, from 0 to 1. None if nothing has judged that.
     """
 
     clause: str
@@ -59,6 +64,20 @@ class Row:
     date: EventDate | None = field(default=None, repr=False)
     began: EventDate | None = field(default=None, repr=False)
     ended: EventDate | None = field(default=None, repr=False)
+    summary: str = field(default="", repr=False)
+    roles: dict[str, Span] = field(default_factory=dict, repr=False, hash=False)
+    claimed_by: Entity | None = field(default=None, repr=False)
+    salience: float | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.summary:
+            object.__setattr__(self, "summary", self.clause)
+
+    @property
+    def sentence(self) -> Span:
+        """The sentence that its event stands in."""
+        doc = self.event.doc
+        return self.event.sent if doc.has_annotation("SENT_START") else doc[:]
 
     @property
     def basis(self) -> str:
@@ -179,6 +198,11 @@ class Rows(Sequence[Row]):
                 "basis": row.basis or None,
                 "score": (found := row.date or row.ended) and round(found.score, 3),
                 "citation": row.citation,
+                "summary": row.summary,
+                "sentence": " ".join(row.sentence.text.split()),
+                "roles": {role: span.text for role, span in row.roles.items()},
+                "claimed_by": row.claimed_by and row.claimed_by.name,
+                "salience": row.salience and round(row.salience, 3),
             }
             for row in self
         ]

@@ -7,7 +7,10 @@ from tests.compatibility import surface
 from tests.compatibility.outputs import differences
 from tests.helpers import RELEASE, ROOT
 
-RECORDED = srsly.read_json(RELEASE / "surface.json")
+
+@pytest.fixture(params=sorted(RELEASE.parent.iterdir()), ids=lambda folder: folder.name)
+def recorded(request):
+    return srsly.read_json(request.param / "surface.json")
 
 
 def broken_calls(before, now):
@@ -28,18 +31,18 @@ def broken_calls(before, now):
 
 
 @pytest.mark.parametrize("part", ["python_names", "registered_functions"])
-def test_every_function_takes_the_calls_that_it_took(part):
+def test_every_function_takes_the_calls_that_it_took(recorded, part):
     found = getattr(surface, part)()
-    assert RECORDED[part].keys() <= found.keys()
-    broken = {name: list(broken_calls(x, found[name])) for name, x in RECORDED[part].items()}
+    assert recorded[part].keys() <= found.keys()
+    broken = {name: list(broken_calls(x, found[name])) for name, x in recorded[part].items()}
     assert {name: reasons for name, reasons in broken.items() if reasons} == {}
 
 
 @pytest.mark.parametrize("part", ["factories", "extensions", "commands"])
-def test_every_setting_extension_and_flag_is_still_there(part):
-    assert list(differences(RECORDED[part], getattr(surface, part)())) == []
+def test_every_setting_extension_and_flag_is_still_there(recorded, part):
+    assert list(differences(recorded[part], getattr(surface, part)())) == []
 
 
 @pytest.mark.parametrize("part", ["project", "config_paths"])
-def test_the_workflow_keeps_its_steps_and_paths(part):
-    assert list(differences(RECORDED[part], getattr(surface, part)(ROOT))) == []
+def test_the_workflow_keeps_its_steps_and_paths(recorded, part):
+    assert list(differences(recorded[part], getattr(surface, part)(ROOT))) == []

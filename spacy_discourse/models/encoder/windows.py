@@ -2,13 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span
 
 # Cutting longer tokens short keeps any one of them well inside a window.
 _MAX_TOKEN_CHARS = 32
+_SENTENCE_ENDS = frozenset(".!?")
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -20,11 +23,12 @@ class Window(NamedTuple):
 
 
 def make_windows(doc: Doc, tokenizer: Any, max_pieces: int) -> list[Window]:
-    pieces, ranges = _encode(doc, tokenizer)
+    sentences = _sentence_starts(doc)
+    pieces, ranges = _encode(doc, sentences, tokenizer)
     windows = []
     start = 0
     while start < len(doc):
-        end = _window_end(doc, ranges, start, max_pieces)
+        end = _window_end(sentences, ranges, start, max_pieces)
         first, last = ranges[start].start, ranges[end - 1].stop
         wrapped = (tokenizer.cls_token_id, *pieces[first:last], tokenizer.sep_token_id)
         positions = [range(r.start - first + 1, r.stop - first + 1) for r in ranges[start:end]]
@@ -33,11 +37,29 @@ def make_windows(doc: Doc, tokenizer: Any, max_pieces: int) -> list[Window]:
     return windows
 
 
-def _encode(doc: Doc, tokenizer: Any) -> tuple[list[int], list[range]]:
+def _sentence_starts(doc: Doc) -> list[int]:
+    """The parser's. Before it has run, those that were set and those that punctuation suggests."""
+    flags = doc.to_array(SENT_START).astype(int).tolist()
+    if doc.has_annotation("DEP"):
+        return [i for i, flag in enumerate(flags) if flag == 1 or i == 0]
+    starts, has_ended = [], False
+    for token, flag in zip(doc, flags, strict=True):
+        text = token.text
+        if text in _SENTENCE_ENDS:
+            has_ended = True
+        is_opening = text[0].isupper() or token.is_left_punct and not token.whitespace_
+        if flag == 1 or not starts or (has_ended and flag == 0 and is_opening):
+            starts.append(token.i)
+            has_ended = False
+        has_ended = has_ended and not text[0].isalnum()
+    return starts
+
+
+def _encode(doc: Doc, sentences: list[int], tokenizer: Any) -> tuple[list[int], list[range]]:
     """The pieces of the text with its whitespace normalised, and each token's range of them."""
     parts, extents = [], []
     length, gap = 0, " "
-    for token, word in zip(doc, _words(doc), strict=True):
+    for token, word in zip(doc, _words(doc, sentences), strict=True):
         if word:
             parts.append(gap + word)
             length += len(parts[-1])
@@ -59,22 +81,23 @@ def _encode(doc: Doc, tokenizer: Any) -> tuple[list[int], list[range]]:
     return encoding["input_ids"], ranges
 
 
-def _words(doc: Doc) -> Iterator[str]:
+def _words(doc: Doc, sentences: list[int]) -> Iterator[str]:
     """Each token as the backbone should read it. Capitals shatter into pieces that say little."""
-    for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc[:]]:
+    for start, end in pairwise([*sentences, len(doc)]):
+        sentence = doc[start:end]
         is_shouted = sentence.text.isupper() and sum(token.is_alpha for token in sentence) >= 3
         for token in sentence:
             word = token.lower_ if is_shouted else token.text
             yield "" if token.is_space else word[:_MAX_TOKEN_CHARS].translate(STRAIGHT_QUOTES)
 
 
-def _window_end(doc: Doc, ranges: list[range], start: int, max_pieces: int) -> int:
+def _window_end(sentences: list[int], ranges: list[range], start: int, max_pieces: int) -> int:
     first = ranges[start].start
     remaining = ranges[-1].stop - first
     if remaining <= max_pieces:
-        return len(doc)
+        return len(ranges)
     limit = max(start + 1, bisect_right(ranges, first + max_pieces, key=lambda r: r.stop))
     # Even windows, so that the last is not a scrap without context.
     target = first + remaining / ceil(remaining / max_pieces)
-    cuts = [i for i in range(start + 1, min(limit + 1, len(doc))) if doc[i].is_sent_start]
+    cuts = sentences[bisect_right(sentences, start) : bisect_right(sentences, limit)]
     return min(cuts, key=lambda i: abs(ranges[i].start - target), default=limit)

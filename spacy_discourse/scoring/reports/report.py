@@ -1,9 +1,11 @@
 """Evaluates a pipeline on labelled texts, and writes the figures as Markdown."""
 
 import os
+import pkgutil
 import platform
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from importlib import import_module
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from ...formats import read_jsonl
 from ...formats.jsonl import corpus_files, read_folder
 from ..counts import Compared
 from ..dating import is_closed, is_undated
+from . import tasks
 from .baselines import majority_labels
 from .conditions import Trial
 from .confidence import coverage_table
@@ -62,8 +65,8 @@ def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = (
     Args:
         nlp: The pipeline.
         corpus: JSONL or a folder of it, or else a prepared folder.
-        split: Which part of a prepared folder to score, with the same part of its `dating` folder.
-        only: Names of the files to score, without `.jsonl`. `*` is a wildcard. By default, all.
+        split: Which part of a prepared folder to score, with that of `dating` and of each task.
+        only: Names of the files or tasks to score. `*` is a wildcard. By default, all.
 
     Raises:
         DiscourseError: There is nothing to score, or a name in `only` matches no file.
@@ -73,8 +76,11 @@ def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = (
     files = corpus_files(scored)
     if is_prepared:
         files += sorted((corpus / "dating" / split).glob("*.jsonl"))
+    task_files = _task_files(corpus, split) if is_prepared else {}
+    _check_names(only, {*(file.stem for file in files), *task_files})
+    task_files = {task: x for task, x in task_files.items() if _is_chosen(task, only)}
     golds = _read_golds(files, only)
-    if not golds:
+    if not golds and not task_files:
         raise DiscourseError(f"{scored} holds no document with labels to score.")
     records = list(chain(*golds.values()))
     has_links = any(record.tlinks for record in records)
@@ -114,6 +120,8 @@ def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = (
                     seen.add(key)
                     decoded.append(trial.raw)
                     undecoded.append(trial.without_ilp())
+    for task, own_files in task_files.items():
+        sections += _task_sections(nlp, task, own_files)
     if coverage := coverage_table(compared):
         scope = "Over the labels of every set above, whoever made them, from raw text."
         sections += ["## Precision against coverage", scope, coverage]
@@ -127,13 +135,36 @@ def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = (
     return "\n\n".join(sections) + "\n"
 
 
+def _is_chosen(name: str, only: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in only or "*")
+
+
+def _check_names(only: Sequence[str], names: set[str]) -> None:
+    for pattern in only:
+        if not any(fnmatchcase(name, pattern) for name in names):
+            known = ", ".join(sorted(names))
+            raise DiscourseError(f"No corpus is named {pattern!r}. There are: {known}.")
+
+
+def _task_files(corpus: Path, split: str) -> dict[str, list[Path]]:
+    names = [module.name for module in pkgutil.iter_modules(tasks.__path__)]
+    found = {task: sorted((corpus / task / split).glob("*.jsonl")) for task in names}
+    return {task: files for task, files in found.items() if files}
+
+
+def _task_sections(nlp: Language, task: str, files: Sequence[Path]) -> Iterator[str]:
+    scorer = import_module(f"{tasks.__name__}.{task}")
+    for file in (file for file in files if file.stem in scorer.TITLES):
+        records = read_jsonl(file)
+        figures = scorer.figures(nlp, file.stem, records)
+        if rows := [_cells(metric) for metric in figures if metric.value is not None]:
+            yield f"## {scorer.TITLES[file.stem]} ({len(records)} documents)"
+            yield table(_HEADER, rows)
+
+
 def _read_golds(files: Sequence[Path], only: Sequence[str]) -> dict[Path, list[Record]]:
     """The documents of each chosen file, with the corpora that date events first."""
-    for pattern in only:
-        if not any(fnmatchcase(file.stem, pattern) for file in files):
-            names = ", ".join(sorted({file.stem for file in files}))
-            raise DiscourseError(f"No corpus is named {pattern!r}. There are: {names}.")
-    chosen = [file for file in files if any(fnmatchcase(file.stem, x) for x in only or "*")]
+    chosen = [file for file in files if _is_chosen(file.stem, only)]
     golds = {file: found for file in chosen if any(map(_is_scorable, found := read_jsonl(file)))}
     ranks = {name: i for i, name in enumerate(_DATING_TITLES)}
 
@@ -167,7 +198,7 @@ def _cells(metric: Metric) -> list[str]:
 def _syntax(nlp: Language, records: list[Record]) -> Iterator[Metric]:
     examples = list(syntax_examples(nlp, records))
     if examples:
-        with nlp.select_pipes(enable=list(takewhile("transformer".__ne__, nlp.pipe_names))):
+        with nlp.select_pipes(enable=list(takewhile("event_tagger".__ne__, nlp.pipe_names))):
             scores = nlp.evaluate(examples)
         yield from (Metric(name, scores.get(key)) for key, name in _SYNTAX.items())
 

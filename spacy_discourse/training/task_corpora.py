@@ -1,0 +1,56 @@
+"""Prepares the labels of the heads that are trained on their own, in a folder for each task.
+
+A task is a file in tasks/, written like corpora.cfg. The files of its `[corpora]` are among the
+assets, and those of its `[model_labels]` are in the folder of model labels.
+"""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from thinc.api import Config
+
+from ..annotations.record import Record
+from ..errors import DiscourseError
+from ..formats.jsonl import write_jsonl
+from .declarations import load_corpora, read_corpora
+
+_CONFIGS = Path(__file__).with_name("tasks")
+
+
+def prepare_tasks(
+    corpus: Path, assets: Path, model_labels: Path | None, only: Sequence[str] = ()
+) -> dict[Path, int]:
+    """Write `corpus/TASK/SPLIT/NAME.jsonl`.
+
+    Args:
+        corpus: The folder to write in.
+        assets: The folder of the public corpora.
+        model_labels: A folder like assets/model-labels, or None to do without.
+        only: The tasks to prepare. By default, all.
+
+    Returns:
+        How many documents each file holds.
+
+    Raises:
+        DiscourseError: A task is unknown, or a corpus is missing.
+    """
+    configs = {path.stem: path for path in sorted(_CONFIGS.glob("*.cfg"))}
+    if unknown := [task for task in only if task not in configs]:
+        raise DiscourseError(f"There is no task {unknown[0]!r}, only {', '.join(configs)}.")
+    counts = {}
+    for task in only or configs:
+        files: dict[Path, list[Record]] = defaultdict(list)
+        sections = Config().from_disk(configs[task])
+        for section, folder in (("corpora", assets), ("model_labels", model_labels)):
+            if section in sections and folder is not None:
+                declared = load_corpora(configs[task], section)
+                for split, name, record in read_corpora(declared, folder):
+                    files[corpus / task / split / f"{name}.jsonl"].append(record)
+        shutil.rmtree(corpus / task, ignore_errors=True)
+        for path, records in sorted(files.items()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_jsonl(path, records)
+            counts[path] = len(records)
+    return counts
