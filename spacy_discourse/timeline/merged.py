@@ -1,57 +1,138 @@
-"""One timeline from many documents. Only dates order the events of different ones."""
+"""One timeline from many documents."""
 
-import heapq
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from datetime import datetime
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+import networkx
+from spacy.tokens import Doc, Span, Token
 
 from ..errors import DiscourseError
-from .rows import Row, Rows
+from . import graphs
+from .account import Account
+from .across import Relations
+from .interleaving import interleave
+from .network import Step
+from .rows import ACTUAL, Placed, Row
 from .timeline import Timeline
 
-Source = Doc | Rows
+# A network takes far more memory than its rows, so only the last few that were asked for are kept.
+_ACCOUNTS_KEPT = 64
 
 
-class MergedTimeline(Rows):
-    """The rows of several documents, with the questions that take dates."""
-
-    def __init__(self, rows: list[Row], sorted_by: list[datetime]) -> None:
-        self._rows, self._sorted_by = rows, sorted_by
+class _Part(NamedTuple):
+    name: Any
+    content: Doc | Timeline
 
 
-def merge_timelines(sources: Iterable[Source] | Mapping[Any, Source]) -> MergedTimeline:
+class MergedTimeline(Timeline):
+    """The rows of several documents. They are worked out when they are first read."""
+
+    def __init__(self, parts: list[_Part]) -> None:
+        self._parts = parts
+        self._docs = {id(doc): (name, doc) for name, doc in _documents(parts)}
+        self._recent_account = lru_cache(_ACCOUNTS_KEPT)(self._new_account)
+        self._relations_by_statuses: dict[frozenset[str], Relations] = {}
+        self._start(frozenset({ACTUAL}))
+
+    def to_networkx(self) -> networkx.DiGraph:
+        """Every event and time as a node, joined by each document's minimal links.
+
+        Returns:
+            A graph in which each node also has its `source`. An event that several documents
+            report is one node.
+        """
+        return graphs.joint_graph(self._accounts(), [row for row, _ in self._unfiltered])
+
+    def _accounts(self) -> Iterable[Account]:
+        return map(self._recent_account, self._docs)
+
+    def _new_account(self, key: int) -> Account:
+        name, doc = self._docs[key]
+        return Account(doc, name)
+
+    def _account_of(self, doc: Doc) -> Account:
+        if id(doc) not in self._docs:
+            raise DiscourseError("That belongs to a Doc which is not in this timeline.")
+        return self._recent_account(id(doc))
+
+    def _build(self, statuses: Set[str]) -> list[Placed]:
+        return interleave([self._run(part, statuses) for part in self._parts])
+
+    def _run(self, part: _Part, statuses: Set[str]) -> list[Placed]:
+        name, content = part
+        if isinstance(content, Doc):
+            return Account(content, name).rows(statuses)
+        placed = content.including(*statuses)._placed
+        if isinstance(content, MergedTimeline):
+            return placed
+        return [Placed(_named(row, name), moment) for row, moment in placed]
+
+    @property
+    def _relations(self) -> Relations:
+        if self._statuses not in self._relations_by_statuses:
+            rows = [row for row, _ in self._unfiltered]
+            self._relations_by_statuses[self._statuses] = Relations(rows, self._account_of)
+        return self._relations_by_statuses[self._statuses]
+
+    def _relation(self, a: Span | Token, b: Span | Token) -> str | None:
+        return self._relations.answer(*map(self._relations.thing, (a, b))).relation
+
+    def _explain(self, a: Span | Token, b: Span | Token) -> list[Step]:
+        return self._relations.steps(self._relations.answer(*map(self._relations.thing, (a, b))))
+
+    def _standing_to(self, span: Span | Token, labels: tuple[str, ...]) -> list[Row]:
+        relations = self._relations
+        other = relations.thing(span)
+        return [
+            row
+            for row in self
+            if other.spans[0] not in row.mentions
+            and relations.answer(relations.thing(row.event), other).relation in labels
+        ]
+
+    def _starts_in_order(self, a: Row, b: Row) -> bool:
+        return bool(a.latest and b.earliest and a.latest < b.earliest)
+
+
+def _documents(parts: list[_Part]) -> Iterator[tuple[Any, Doc]]:
+    for name, content in parts:
+        if isinstance(content, MergedTimeline):
+            yield from content._docs.values()
+        else:
+            yield name, content if isinstance(content, Doc) else content._account.doc
+
+
+def _named(row: Row, name: Any) -> Row:
+    return replace(
+        row,
+        source=name,
+        sources=tuple(replace(source, document=name) for source in row.sources),
+        conflicts=tuple(replace(x, source=replace(x.source, document=name)) for x in row.conflicts),
+    )
+
+
+def merge_timelines(
+    sources: Iterable[Doc | Timeline] | Mapping[Any, Doc | Timeline],
+) -> MergedTimeline:
     """Make one timeline of several documents.
 
-    Every document keeps its own order, and only dates order one against another. Those without a
-    single date come last. Events are not matched across documents.
+    Dates order one document's rows against another's. Rows without a single date come last.
 
     Args:
         sources: Docs or timelines, in a list or in a dict by name. Each row's `source` is its
             document's key, or else its position.
 
     Returns:
-        A sequence of rows, with `before`, `after`, `during`, `between` and `to_records`.
+        A `Timeline`, with all its methods.
 
     Raises:
         DiscourseError: An item is neither a Doc nor a timeline.
     """
-    runs = []
+    parts = []
     for name, source in sources.items() if isinstance(sources, Mapping) else enumerate(sources):
-        if not isinstance(source, Source):
+        if not isinstance(source, Doc | Timeline):
             raise DiscourseError(f"Expected a list or dict of Docs or timelines, not {source!r}.")
-        timeline = Timeline(source) if isinstance(source, Doc) else source
-        named = [replace(row, source=name) if row.source is None else row for row in timeline]
-        runs.append(zip(timeline._sorted_by, named, [None, *named], strict=False))
-    merged = MergedTimeline([], [])
-    above = None
-    for moment, row, own_above in heapq.merge(*runs, key=lambda entry: entry[0]):
-        tie_break = row.tie_break
-        if above is not None and above is not own_above:
-            tie_break = not (above.latest and row.earliest and above.latest < row.earliest)
-        merged._rows.append(replace(row, tie_break=tie_break))
-        merged._sorted_by.append(moment)
-        above = row
-    return merged
+        parts.append(_Part(name, source))
+    return MergedTimeline(parts)

@@ -31,7 +31,8 @@ class Step:
         source: An event or a time, or None for the time of writing.
         relation: How it stands to the target.
         target: An event or a time, or None for the time of writing.
-        basis: What says so: "link", "pin", "doc_time" or "calendar".
+        basis: What says so: "link", "pin", "doc_time" or "calendar"; or "same_event" between
+            two mentions of one event.
         score: The link's score, or 1 where no link is the basis.
     """
 

@@ -1,17 +1,15 @@
-"""A timeline's rows, and the questions that their dates alone can answer."""
+"""A timeline's rows, their sources, and stretches of time in words."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import Any, overload
+from typing import Any, NamedTuple
 
 from spacy.tokens import Span
 
 from ..annotations.citations import get_citation
 from ..annotations.types import Entity, EventDate
-from ..errors import DiscourseError
-from ..timex.values import TICK, Period, Unit, describe, period_of, period_of_date, value_at
+from ..timex.values import TICK, Period, Unit, describe, value_at
 
 ACTUAL = "actual"
 OTHER_STATUSES = ("planned", "negated", "hypothetical", "hedged", "third-party", "alleged")
@@ -21,6 +19,42 @@ When = date | str
 _NAMES = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter", "WE": "weekend"}
 _NAMES |= {"MO": "morning", "MI": "midday", "AF": "afternoon", "EV": "evening", "NI": "night"}
 _NAMES["DT"] = "daytime"
+
+
+@dataclass(frozen=True)
+class Source:
+    """One place where an event is reported, from `row.sources`.
+
+    Attributes:
+        document: Its document's name in a merged timeline, and otherwise None.
+        event: The mention of the event. Its `doc` is the document.
+        date: The date that this mention gives the event, or None.
+    """
+
+    document: Any
+    event: Span
+    date: EventDate | None = field(default=None, repr=False)
+
+    @property
+    def sentence(self) -> Span:
+        """The sentence that the mention stands in."""
+        return _sentence_of(self.event)
+
+    @property
+    def citation(self) -> str | None:
+        """Where it stands, such as "report.pdf, page 3". None if no file was read."""
+        return get_citation(self.event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict(EventDate):
+    """One of the dates on which an event's sources disagree, from `row.conflicts`.
+
+    Attributes:
+        source: Where that date is given.
+    """
+
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -35,11 +69,11 @@ class Row:
         status: "actual", "planned", "negated", "hypothetical", "hedged", "third-party" or
             "alleged".
         tie_break: True if nothing says that it starts after the row above it.
-        event: The first mention of the event.
+        event: The mention that gives the row its words.
         mentions: Every mention of the event.
         subject: The clause's subject, if it has one.
         object: The clause's object, if it has one.
-        source: Its document, in a merged timeline.
+        source: The document of `event`, in a merged timeline.
         date: The best estimate of when it happened, or began if it lasts. None where the text
             gives no ground for one. Its `start` and `end` are cut to `earliest` and `latest`.
         began: When it began, if it lasts.
@@ -48,6 +82,8 @@ class Row:
         roles: The Spans of its "agent", "patient", "recipient", "place" and "content".
         claimed_by: Who asserts it. None for the author.
         salience: How central it is to the text, from 0 to 1. None if nothing has judged that.
+        sources: Every sentence that reports it, with its document and the date that it gives.
+        conflicts: Where its sources disagree on the date, each one's date. Otherwise empty.
     """
 
     clause: str
@@ -68,16 +104,19 @@ class Row:
     roles: dict[str, Span] = field(default_factory=dict, repr=False, hash=False)
     claimed_by: Entity | None = field(default=None, repr=False)
     salience: float | None = field(default=None, repr=False)
+    sources: tuple[Source, ...] = field(default=(), repr=False)
+    conflicts: tuple[Conflict, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if not self.summary:
             object.__setattr__(self, "summary", self.clause)
+        if not self.sources:
+            object.__setattr__(self, "sources", (Source(self.source, self.event, self.date),))
 
     @property
     def sentence(self) -> Span:
         """The sentence that its event stands in."""
-        doc = self.event.doc
-        return self.event.sent if doc.has_annotation("SENT_START") else doc[:]
+        return _sentence_of(self.event)
 
     @property
     def basis(self) -> str:
@@ -95,127 +134,15 @@ class Row:
         return self.clause + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
 
 
-class Rows(Sequence[Row]):
-    """In chronological order."""
+class Placed(NamedTuple):
+    """A row, and the date that stands in for it when timelines are merged."""
 
-    _rows: list[Row]
-    # The date that stands in for each row when timelines are merged.
-    _sorted_by: list[datetime]
-
-    @overload
-    def __getitem__(self, index: int) -> Row: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Row]: ...
-    def __getitem__(self, index: int | slice) -> Row | list[Row]:
-        return self._rows[index]
-
-    def __iter__(self) -> Iterator[Row]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {len(self)} rows>"
-
-    def between(self, start: When | None, end: When | None, *, possibly: bool = False) -> list[Row]:
-        """The rows that lie within two dates, both included.
-
-        Args:
-            start: A date, a datetime, or a value such as "2024-03". None is no limit.
-            end: The same, for the last date.
-            possibly: Give every row that may touch the period, and not only those surely inside it.
-
-        Raises:
-            DiscourseError: An argument is not a date, or the start is after the end.
-        """
-        first = datetime.min if start is None else _period(start).start
-        last = datetime.max if end is None else _period(end).end
-        if first >= last:
-            raise DiscourseError(f"The start, {start}, is after the end, {end}.")
-        extents = [(row.earliest or datetime.min, row.latest or datetime.max) for row in self]
-        return [
-            row
-            for row, (earliest, latest) in zip(self, extents, strict=True)
-            if (
-                earliest < last and first <= latest
-                if possibly
-                else first <= earliest and latest <= last
-            )
-        ]
-
-    def before(self, when: When) -> list[Row]:
-        """The rows that surely end before a date.
-
-        Args:
-            when: A date, a datetime, or a value such as "2024-03".
-        """
-        start = _period(when).start
-        return [row for row in self if row.latest and row.latest < start]
-
-    def after(self, when: When) -> list[Row]:
-        """The rows that surely start after a date.
-
-        Args:
-            when: A date, a datetime, or a value such as "2024-03".
-        """
-        end = _period(when).end
-        return [row for row in self if row.earliest and row.earliest >= end]
-
-    def during(self, when: When) -> list[Row]:
-        """The rows that surely lie within a date.
-
-        Args:
-            when: A date, a datetime, or a value such as "2024-03".
-        """
-        return self.between(when, when)
-
-    def to_records(self) -> list[dict[str, Any]]:
-        """The rows as plain values, ready for JSON or a DataFrame.
-
-        Returns:
-            A dict for each row, with the row's fields and its event's `start_char` and `end_char`.
-            Spans are given as text, dates as ISO strings, and `mentions` as a count.
-        """
-        return [
-            {
-                "source": row.source,
-                "when": row.when,
-                "earliest": row.earliest and row.earliest.isoformat(timespec="seconds"),
-                "latest": row.latest and row.latest.isoformat(timespec="seconds"),
-                "clause": row.clause,
-                "status": row.status,
-                "tie_break": row.tie_break,
-                "subject": row.subject and row.subject.text,
-                "event": row.event.text,
-                "object": row.object and row.object.text,
-                "start_char": row.event.start_char,
-                "end_char": row.event.end_char,
-                "mentions": len(row.mentions),
-                "date": row.date and row.date.value,
-                "began": row.began and row.began.value,
-                "ended": row.ended and row.ended.value,
-                "basis": row.basis or None,
-                "score": (found := row.date or row.ended) and round(found.score, 3),
-                "citation": row.citation,
-                "summary": row.summary,
-                "sentence": " ".join(row.sentence.text.split()),
-                "roles": {role: span.text for role, span in row.roles.items()},
-                "claimed_by": row.claimed_by and row.claimed_by.name,
-                "salience": row.salience and round(row.salience, 3),
-            }
-            for row in self
-        ]
+    row: Row
+    moment: datetime
 
 
-def _period(when: When) -> Period:
-    period = period_of_date(when) if isinstance(when, date) else period_of(str(when))
-    if period is None:
-        raise DiscourseError(
-            f"{when!r} is not a date. Give a date, a datetime, or a value such as '2024', "
-            "'2024-03', '2024-W12' or '2024-03-22T09:30'."
-        )
-    return period
+def _sentence_of(event: Span) -> Span:
+    return event.sent if event.doc.has_annotation("SENT_START") else event.doc[:]
 
 
 def in_words(start: datetime | None, end: datetime | None) -> str:
