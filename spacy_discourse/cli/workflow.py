@@ -133,6 +133,18 @@ def train_head(context: typer.Context, config: Path, output: Path, code: _Code =
     print(f"Saved {output}, with the weights of epoch {trained.epoch}")
 
 
+def train_syntax(context: typer.Context, config: Path, output: Path, code: _Code = None) -> None:
+    """Train syntax on the transformer's frozen layers. Override settings as for train-head."""
+    from spacy.cli._util import import_code, show_validation_error
+
+    from ..training.syntax_training import train_syntax
+
+    import_code(code)
+    with show_validation_error(config, hint_fill=False):
+        train_syntax(_load_config(config, context.args), output)
+    print(f"Saved {output}")
+
+
 def _load_config(path: Path, arguments: list[str]) -> "Config":
     from spacy.cli._util import parse_config_overrides, show_validation_error
     from spacy.util import load_config

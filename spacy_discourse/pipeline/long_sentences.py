@@ -7,9 +7,8 @@ would take quadratic time on one.
 import numpy
 from spacy.tokens import Doc
 
-# In words. A longer sentence is taken for unpunctuated text.
-LONGEST_SENTENCE = 250
-_SHORTEST_PIECE, _LONGEST_PIECE = 12, 40
+from ..lang.sentences import LONGEST_PIECE, LONGEST_SENTENCE, SHORTEST_PIECE
+
 # What it costs to cut an arc. Those between clauses are the cheapest.
 _ARC_COSTS = {"parataxis": 1, "punct": 1, "conj": 2, "advcl": 3, "ccomp": 4}
 _OTHER_ARC_COST = 8
@@ -29,8 +28,8 @@ def with_cuts(parsed: Doc, starts: numpy.ndarray) -> numpy.ndarray | None:
     costs[starts.astype(int) < 0] = numpy.inf
     for sentence in overlong:
         at = sentence.start
-        while sentence.end - at > _LONGEST_PIECE + _SHORTEST_PIECE:
-            at += _SHORTEST_PIECE + int(costs[at + _SHORTEST_PIECE : at + _LONGEST_PIECE].argmin())
+        while sentence.end - at > LONGEST_PIECE + SHORTEST_PIECE:
+            at += SHORTEST_PIECE + int(costs[at + SHORTEST_PIECE : at + LONGEST_PIECE].argmin())
             cuts += [at] if costs[at] < numpy.inf else []
     cut = starts.copy()
     cut[cuts] = 1

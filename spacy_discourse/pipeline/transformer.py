@@ -13,9 +13,10 @@ from spacy.util import minibatch
 from spacy_transformers import Transformer
 from spacy_transformers.layers import TransformerListener
 from spacy_transformers.pipeline_component import install_extensions
-from thinc.api import Optimizer
+from thinc.api import Model, Optimizer
 
 from ..errors import DiscourseError
+from ..models.encoder.frozen import FrozenLayers
 from ..models.encoder.listeners import reads_frozen_layer
 from ..models.encoder.precision import check_choice
 from ..models.encoder.transformer import BackboneShim
@@ -61,6 +62,20 @@ class AdaptedTransformer(Transformer):
         super().add_listener(listener, component_name)
         if reads_frozen_layer(listener):
             self._shim.keep_frozen_output()
+
+    def find_listeners(self, component: Any) -> None:
+        super().find_listeners(component)
+        model = getattr(component, "model", None)
+        for layer in model.walk() if isinstance(model, Model) else ():
+            if isinstance(layer, FrozenLayers):
+                self._shim.feed_syntax(layer.depth)
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:
+        docs = list(docs)
+        super().set_annotations(docs, predictions)
+        source = getattr(self.model.shims[0], "frozen_source", None)
+        for doc in docs if source else ():
+            doc._.trf_data.frozen_source = source
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Starts on each batch before it yields the last, so that encoding overlaps the heads."""

@@ -13,9 +13,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy_transformers import Transformer
+from torch import Tensor
 
 from ..errors import DiscourseError
-from ..models.encoder.pooling import listens_by_mean
+from ..models.encoder.pooling import listens_by_mean, mean_of_pieces
 from ..pipeline.head_pipe import HeadPipe
 from ..pipeline.requirements import has_words
 from .fitting import LoadVectors, using_cached_vectors
@@ -71,7 +72,7 @@ class CachedPipeline:
         config = nlp.config.interpolate()["components"][self._transformer.name]
         weights = hashlib.sha256(self._transformer.model.shims[0].to_bytes()).hexdigest()
         encoder = digest(json.dumps([weights, config], sort_keys=True))
-        self._cache = VectorCache(folder / f"v{FORMAT_VERSION}" / encoder, self._transformer)
+        self._cache = VectorCache(folder / f"v{FORMAT_VERSION}" / encoder, self._top_vectors)
 
     @contextmanager
     def activated(self) -> Iterator[None]:
@@ -100,6 +101,11 @@ class CachedPipeline:
             doc.user_data[_KEY] = digest(f"{doc.text}\0{tokens.tobytes().hex()}")
             self._cache.add(doc.user_data[_KEY], doc)
         return self._transformer(doc) if self._needs_word_pieces else doc
+
+    def _top_vectors(self, doc: Doc) -> Tensor:
+        vectors = mean_of_pieces(self._transformer(doc))
+        doc._.trf_data = None
+        return vectors
 
     def _vectors_of(self, doc: Doc) -> LoadVectors | None:
         return partial(self._cache.load, doc.user_data[_KEY]) if _KEY in doc.user_data else None

@@ -13,7 +13,10 @@ Augmenter = Callable[[Language, Example], Iterable[Example]]
 
 
 def build_syntax_corpus_v1(
-    path: Path | None, sentences: int = 8, augmenter: Augmenter | None = None
+    path: Path | None,
+    sentences: int = 8,
+    augmenter: Augmenter | None = None,
+    more: Path | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
     """Runs of `sentences` sentences, so that the parser learns where they end.
 
@@ -21,10 +24,12 @@ def build_syntax_corpus_v1(
         path: A JSONL file, or a folder of them.
         sentences: How many sentences make an Example.
         augmenter: One of spaCy's augmenters, to apply to each.
+        more: Another file or folder, to read after `path`.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
-        records = (record for file in corpus_files(path) for record in read_jsonl(file))
+        files = corpus_files(path) + (corpus_files(more) if more else [])
+        records = (record for file in files for record in read_jsonl(file))
         for example in syntax_examples(nlp, records, sentences):
             yield from augmenter(nlp, example) if augmenter else [example]
 

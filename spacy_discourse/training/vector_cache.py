@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy
 from spacy.tokens import Doc
+from torch import Tensor
 
-from ..models.encoder.pooling import mean_of_pieces
 from .atomic import write_atomically
 
 FORMAT_VERSION = 1
@@ -22,14 +22,14 @@ def digest(text: str) -> str:
 
 
 class VectorCache:
-    """For each token, the mean of its word pieces in the transformer's last layer.
+    """For each token, the mean of its word pieces in one of the transformer's layers.
 
     Args:
         folder: Holds this encoder's vectors, and no other's.
-        encode: Sets `doc._.trf_data`. It is called only for what the folder lacks.
+        encode: Gives a Doc's vectors. It is called only for what the folder lacks.
     """
 
-    def __init__(self, folder: Path, encode: Callable[[Doc], Doc]) -> None:
+    def __init__(self, folder: Path, encode: Callable[[Doc], Tensor]) -> None:
         self.folder = folder
         self._encode = encode
 
@@ -37,8 +37,7 @@ class VectorCache:
         """Encode the Doc, unless a whole file of its vectors is there under this key."""
         if not self._holds(key, len(doc)):
             buffer = BytesIO()
-            numpy.save(buffer, mean_of_pieces(self._encode(doc)).half().cpu().numpy())
-            doc._.trf_data = None
+            numpy.save(buffer, self._encode(doc).half().cpu().numpy())
             write_atomically(self._path(key), buffer.getvalue())
 
     def load(self, key: str) -> numpy.ndarray:

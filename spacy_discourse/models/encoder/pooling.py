@@ -22,11 +22,15 @@ def mean_of_pieces(doc: Doc) -> Tensor:
     """The stock listener copies the transformer's whole output three times for each head."""
     data: Any = doc._.trf_data
     if not hasattr(data, "token_vectors"):
-        hidden = xp2torch(data.model_output.last_hidden_state).flatten(0, 1)
-        rows, counts = (
-            torch.as_tensor(x, dtype=torch.long, device=hidden.device)
-            for x in (data.align.dataXd, data.align.lengths)
-        )
-        starts = counts.cumsum(dim=0) - counts
-        data.token_vectors = torch.nn.functional.embedding_bag(rows.flatten(), hidden, starts)
+        data.token_vectors = pooled_pieces(data, "last_hidden_state")
     return data.token_vectors
+
+
+def pooled_pieces(data: Any, output: str) -> Tensor:
+    """For each token, the mean of its word pieces in one of a TransformerData's outputs."""
+    hidden = xp2torch(data.model_output[output]).flatten(0, 1)
+    rows, counts = (
+        torch.as_tensor(x, dtype=torch.long, device=hidden.device)
+        for x in (data.align.dataXd, data.align.lengths)
+    )
+    return torch.nn.functional.embedding_bag(rows.flatten(), hidden, counts.cumsum(dim=0) - counts)

@@ -37,7 +37,7 @@ class BackboneShim(ModuleShim):
         self.precisions = Precisions()
         self._frozen_layers, self._rank = frozen_layers, rank
         self._max_pieces, self._training_pieces = max_pieces, training_pieces
-        self._with_frozen = False
+        self._with_frozen = self._feeds_syntax = False
         self._encoders: dict[str, Encoder] = {}
         self._is_as_saved = False
 
@@ -50,7 +50,7 @@ class BackboneShim(ModuleShim):
 
     def windows(self, doc: Doc, *, is_train: bool) -> list[Window]:
         limit = self._training_pieces if is_train else self._max_pieces
-        return make_windows(doc, self.tokenizer, limit)
+        return make_windows(doc, self.tokenizer, limit, by_parse=not self._feeds_syntax)
 
     def keep_frozen_output(self) -> None:
         """From now on, return the last frozen layer's output beside the top one."""
@@ -60,6 +60,17 @@ class BackboneShim(ModuleShim):
                 "rank = 0 nothing is frozen. Raise components.transformer.model.frozen_layers."
             )
         self._with_frozen = True
+
+    def feed_syntax(self, depth: int) -> None:
+        """A later component parses from the output of this many layers."""
+        self._feeds_syntax = True
+        if depth == self._frozen_layers:
+            self.keep_frozen_output()
+
+    @property
+    def frozen_source(self) -> tuple[str, int] | None:
+        """Which backbone and layer the frozen output is of, if there is one."""
+        return (self.cfg["fingerprint"], self._frozen_layers) if self._with_frozen else None
 
     def begin_encoding(
         self, docs: list[Doc], *, is_train: bool, is_streamed: bool = False

@@ -6,8 +6,11 @@ from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
-from spacy.attrs import SENT_START
+import numpy
+from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
+
+from ...annotations.sections import layout_breaks
 
 # Cutting longer tokens short keeps any one of them well inside a window.
 _MAX_TOKEN_CHARS = 32
@@ -22,8 +25,12 @@ class Window(NamedTuple):
     positions: list[range]
 
 
-def make_windows(doc: Doc, tokenizer: Any, max_pieces: int) -> list[Window]:
-    sentences = _sentence_starts(doc)
+def make_windows(
+    doc: Doc, tokenizer: Any, max_pieces: int, *, by_parse: bool = True
+) -> list[Window]:
+    sentences = (
+        _parsed_starts(doc) if by_parse and doc.has_annotation("DEP") else _rough_starts(doc)
+    )
     pieces, ranges = _encode(doc, sentences, tokenizer)
     windows = []
     start = 0
@@ -37,21 +44,30 @@ def make_windows(doc: Doc, tokenizer: Any, max_pieces: int) -> list[Window]:
     return windows
 
 
-def _sentence_starts(doc: Doc) -> list[int]:
-    """The parser's. Before it has run, those that were set and those that punctuation suggests."""
-    flags = doc.to_array(SENT_START).astype(int).tolist()
-    if doc.has_annotation("DEP"):
-        return [i for i, flag in enumerate(flags) if flag == 1 or i == 0]
-    starts, has_ended = [], False
-    for token, flag in zip(doc, flags, strict=True):
+def block_starts(doc: Doc) -> set[int]:
+    """The tokens that follow a blank line, or a break that the layout shows."""
+    is_space, first, length = doc.to_array([IS_SPACE, IDX, LENGTH]).astype(int).reshape(-1, 3).T
+    gaps = (doc[i] for i in numpy.flatnonzero(is_space).tolist())
+    breaks = [x.idx + len(x) for x in gaps if len(f".{x.text}.".splitlines()) > 2]
+    words = numpy.flatnonzero(is_space == 0)
+    following = numpy.searchsorted((first + length)[words], [*breaks, *layout_breaks(doc)], "right")
+    return set(words[following[following < len(words)]].tolist())
+
+
+def _parsed_starts(doc: Doc) -> list[int]:
+    return [sentence.start for sentence in doc.sents]
+
+
+def _rough_starts(doc: Doc) -> list[int]:
+    """From the text alone, so that a Doc is encoded in the same way before and after parsing."""
+    blocks, starts, has_ended = block_starts(doc), [], False
+    for token in doc:
         text = token.text
-        if text in _SENTENCE_ENDS:
-            has_ended = True
-        is_opening = text[0].isupper() or token.is_left_punct and not token.whitespace_
-        if flag == 1 or not starts or (has_ended and flag == 0 and is_opening):
+        is_opening = text[0].isupper() or (token.is_left_punct and not token.whitespace_)
+        if not starts or token.i in blocks or (has_ended and is_opening):
             starts.append(token.i)
             has_ended = False
-        has_ended = has_ended and not text[0].isalnum()
+        has_ended = text in _SENTENCE_ENDS or (has_ended and not text[0].isalnum())
     return starts
 
 

@@ -16,6 +16,8 @@ from .text import (
     make_parser,
     make_section_events,
     make_sections,
+    make_syntax,
+    make_syntax_setter,
     make_tok2vec,
     make_transformer,
 )
@@ -31,6 +33,8 @@ __all__ = [
     "make_parser",
     "make_section_events",
     "make_sections",
+    "make_syntax",
+    "make_syntax_setter",
     "make_temporal_linker",
     "make_timex_finder",
     "make_timex_normalizer",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from thinc.api import Model
 
-from .defaults import TRF_DATA
+from .defaults import SYNTAX, TRF_DATA
 
 
 @Language.factory("discourse_paragraphs", assigns=["token.is_sent_start"])
@@ -80,9 +80,51 @@ def make_parser(nlp: Language, name: str, model: Model) -> Callable:
         name: The component's name.
         model: One of spaCy's parser architectures.
     """
+    from ..noun_chunks import noun_chunks
     from ..parser import PlainParser
 
+    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[attr-defined]
     return PlainParser(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "discourse_syntax",
+    default_config={
+        "model": {
+            "@architectures": "spacy-discourse.Syntax.v1",
+            "tok2vec": {"@architectures": "spacy-discourse.FrozenLayers.v1"},
+        }
+    },
+)
+def make_syntax(nlp: Language, name: str, model: Model) -> Callable:
+    """Predicts sentences, tags, morphology, lemmas and trees, for `discourse_syntax_setter` to set.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        model: `spacy-discourse.Syntax.v1`.
+    """
+    from ..transformer_syntax.component import SyntaxPredictor
+
+    return SyntaxPredictor(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "discourse_syntax_setter",
+    assigns=[*SYNTAX, "token.pos", "token.morph", "token.head", "token.is_sent_start", "doc.sents"],
+    default_config={"sets": "trees"},
+)
+def make_syntax_setter(nlp: Language, name: str, sets: str) -> Callable:
+    """Puts one part of what `discourse_syntax` predicted on the tokens.
+
+    Args:
+        nlp: The pipeline.
+        name: The component's name.
+        sets: "tags", "morphology", "trees" or "lemmas".
+    """
+    from ..transformer_syntax.setters import SyntaxSetter
+
+    return SyntaxSetter(nlp, name, sets=sets)
 
 
 @Language.factory(

@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 from ...annotations.dct import fill_dct, given_dct
 from ...annotations.pins import pinned_dates
 from ...annotations.sections import StoredSection, set_layout
+from ...lang.sentences import LONGEST_SENTENCE
 from ...timex.values import period_of
-from ..long_sentences import LONGEST_SENTENCE
 from ..syntax import word_indices
 from .outline import Outline
 from .page import Page

@@ -10,7 +10,7 @@ import numpy
 from spacy.tokens import Doc, Span
 
 from ...annotations import store
-from ..long_sentences import LONGEST_SENTENCE
+from ...lang.sentences import LONGEST_SENTENCE
 from ..syntax import sentence_numbers, word_indices
 
 Pair = tuple[Span, Span | None]

@@ -11,7 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
+from torch import Tensor
 
+from ...models.encoder.pooling import mean_of_pieces
 from ...training.atomic import write_atomically
 from ...training.vector_cache import VectorCache, digest
 
@@ -75,6 +77,8 @@ class Encoder:
         self._cache.add(digest(doc.text), doc)
         return self._cache.load(digest(doc.text))
 
-    def _encode(self, doc: Doc) -> Doc:
+    def _encode(self, doc: Doc) -> Tensor:
         self._check_time()
-        return self._transformer(doc)
+        vectors = mean_of_pieces(self._transformer(doc))
+        doc._.trf_data = None
+        return vectors

@@ -1,0 +1,1 @@
+"""Syntax from the transformer: one head predicts it all, and four light pipes set it."""
