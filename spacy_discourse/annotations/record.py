@@ -134,6 +134,18 @@ class BridgeRecord(_Strict):
     evidence: list[str] | None = None
 
 
+class ArgumentRecord(Extent):
+    """The head word of an argument, with its PropBank label, such as ARG0."""
+
+    label: str
+
+
+class PredicateRecord(Extent):
+    """A verb, noun or adjective, with all its arguments."""
+
+    arguments: list[ArgumentRecord] = []
+
+
 class RowRecord(_Strict):
     when: str
     earliest: str | None = None
@@ -180,6 +192,7 @@ class Record(_Strict):
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
         bridges: Bridging links between the ids of mentions.
+        roles: Predicates with their arguments. One that is not listed was not labelled.
         timeline: The rows that `annotate` wrote. Nothing reads them back.
         partial: Layers that list only some of their items, and so do not teach what to find.
     """
@@ -198,6 +211,7 @@ class Record(_Strict):
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
+    roles: list[PredicateRecord] | None = None
     timeline: list[RowRecord] | None = None
     partial: list[Literal["mentions", "bridges", "tlinks"]] | None = None
 
@@ -219,6 +233,7 @@ class Record(_Strict):
     @model_validator(mode="after")
     def _check(self) -> Self:
         asked = [end for x in self.questions or () for end in (x.source, x.target)]
+        asked += [argument for x in self.roles or () for argument in x.arguments]
         for extent in [*self.extents, *(end for end in asked if isinstance(end, Extent))]:
             if not 0 <= extent.start < extent.end <= len(self.text):
                 raise ValueError(
