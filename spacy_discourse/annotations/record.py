@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 DCT = "dct"
+
+Stance = Literal["vouched", "reported", "alleged", "denied"]
 
 
 class _Strict(BaseModel):
@@ -96,6 +98,27 @@ class EventDateRecord(Extent):
     relation: Literal["within", "overlap", "before", "after", "begins", "ends"] | None = None
     # Whether a short chronology would list it.
     key: bool | None = None
+
+
+class ClaimRecord(Extent):
+    """Whether the event at these characters happened, and who says so."""
+
+    # By its source's account. What is negated, wished or still to come has not happened.
+    happened: bool | None = None
+    # Whether it is still to come, and arranged or due.
+    planned: bool | None = None
+    # The author vouches for it, passes on a plain report, passes on a claim, or tells of a denial.
+    stance: Stance | None = None
+    # The word that heads the source. "nobody" is the author, or a source that is not named.
+    source: Extent | Literal["nobody"] | None = None
+    # In a prediction, the probability that it happened.
+    score: float | None = None
+
+
+class SalienceRecord(Extent):
+    """An event, and how surely a short chronology would list it."""
+
+    score: float = Field(default=1.0, ge=0, le=1)
 
 
 class QuestionRecord(_Strict):
@@ -188,6 +211,8 @@ class Record(_Strict):
         timexes: Time expressions with their values.
         dates: Some of the text's dates, to score values against. They teach nothing.
         event_dates: When events happened. An event that is not listed was not judged.
+        claims: Whether events happened, and who says so. One that is not listed was not judged.
+        salience: The key events. Any event that is not listed is not one.
         questions: Questions about the order of events, to score against. They teach nothing.
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
@@ -207,13 +232,15 @@ class Record(_Strict):
     timexes: list[TimexRecord] | None = None
     dates: list[DateRecord] | None = None
     event_dates: list[EventDateRecord] | None = None
+    claims: list[ClaimRecord] | None = None
+    salience: list[SalienceRecord] | None = None
     questions: list[QuestionRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
     bridges: list[BridgeRecord] | None = None
     roles: list[PredicateRecord] | None = None
     timeline: list[RowRecord] | None = None
-    partial: list[Literal["mentions", "bridges", "tlinks"]] | None = None
+    partial: list[Literal["mentions", "bridges", "tlinks", "salience"]] | None = None
 
     @property
     def nodes(self) -> list[SpanRecord]:
