@@ -16,6 +16,7 @@ from . import (
     events,
     mentions,
     pins,
+    roles,
     salience,
     sections,
     store,
@@ -42,6 +43,7 @@ LAYERS = (
     mentions.LAYER,
     mentions.ANAPHORS,
     bridges.LAYER,
+    roles.LAYER,
     vectors.LAYER,
     citations.LAYER,
 )
