@@ -62,6 +62,9 @@ assets:
   - dest: "assets/downloads/wikiwars.zip"
     url: "https://codeload.github.com/xszhong/syntime/zip/1aef302b7d0682f2cd5f834b79ce267edfeb3cfa"
     description: "WikiWars"
+  - dest: "assets/downloads/ewt.zip"
+    url: "https://codeload.github.com/UniversalDependencies/UD_English-EWT/zip/15d613d8447b3478787d4c278730a1e48a945efb"
+    description: "The English Web Treebank"
   # `spacy project assets --extra` fetches these too. `train` needs none of them.
   - dest: "assets/downloads/e3c.zip"
     url: "https://codeload.github.com/hltfbk/E3C-Corpus/zip/8196181eacd5d65828d324dcc63970c503aff5e9"
@@ -101,13 +104,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events]
-  small: [distil, train-small, assemble-small, train-small-dater, train-small-extra-events, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events]
+  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -117,6 +120,7 @@ commands:
     script:
       - &check "python -m spacy_discourse check-assets '${vars.assets}'"
       - "python -m spacy_discourse check-assets '${vars.assets}' --group silver"
+      - &check-tasks "python -m spacy_discourse check-assets '${vars.assets}' --group tasks"
 
   - name: prepare
     help: "Convert the corpora to JSONL, and split them"
@@ -131,6 +135,13 @@ commands:
       - &prepare-dating >-
         python -m spacy_discourse prepare-dating '${vars.output}/corpus' '${vars.assets}'
         --model-labels assets/model-labels/dates
+
+  - name: prepare-tasks
+    help: "Convert and split the corpora of syntax, and of the heads that are trained on their own"
+    script:
+      - &prepare-tasks >-
+        python -m spacy_discourse prepare-tasks '${vars.output}/corpus' '${vars.assets}'
+        --model-labels assets/model-labels
 
   - name: prepare-pretraining
     help: "Make the rougher labels that are read once, from TNE and the silver newswire"
@@ -150,13 +161,13 @@ commands:
     outputs: ["${vars.output}/wordnet.npz"]
 
   - name: train-syntax
-    help: "Train the tagger, lemmatizer and parser"
+    help: "Train the tagger, lemmatizer and parser, on the transformer's frozen layers"
     script:
       - >-
-        python -m spacy_discourse train configs/syntax.cfg '${vars.output}/syntax'
+        python -m spacy_discourse train-syntax configs/transformer_syntax.cfg '${vars.output}/syntax'
         --paths.train '${vars.output}/corpus/train' --paths.dev '${vars.output}/corpus/dev'
-        --gpu-id ${vars.gpu_id}
-    deps: ["configs/syntax.cfg", "${vars.output}/corpus/train/gum.jsonl"]
+        --paths.more_train '${vars.output}/corpus/syntax/train'
+    deps: ["configs/transformer_syntax.cfg", "${vars.output}/corpus/train/gum.jsonl", "${vars.output}/corpus/syntax"]
     outputs: ["${vars.output}/syntax"]
 
   - name: train-discourse
@@ -218,6 +229,8 @@ commands:
       - *check
       - *prepare
       - *prepare-dating
+      - *check-tasks
+      - *prepare-tasks
       - "python -m spacy_discourse evaluate '${vars.pipeline}' '${vars.output}/corpus' --output '${vars.results}'"
 
   - name: distil
@@ -227,13 +240,23 @@ commands:
     deps: ["${vars.output}/corpus/extended", "${vars.pipeline}/transformer"]
     outputs: ["${vars.output}/distilled"]
 
+  - name: train-small-syntax
+    help: "Train the small pipeline's tagger, lemmatizer and parser, which need no transformer"
+    script:
+      - >-
+        python -m spacy_discourse train configs/syntax.cfg '${vars.output}/syntax_sm'
+        --paths.train '${vars.output}/corpus/train' --paths.dev '${vars.output}/corpus/dev'
+        --gpu-id ${vars.gpu_id}
+    deps: ["configs/syntax.cfg", "${vars.output}/corpus/train/gum.jsonl"]
+    outputs: ["${vars.output}/syntax_sm"]
+
   - name: train-small
     help: "Train the small pipeline on those labels"
     script:
       - >-
         python -m spacy_discourse train configs/discourse_sm.cfg '${vars.output}/discourse_sm'
         --paths.train '${vars.output}/distilled' --paths.dev '${vars.output}/corpus/dev'
-        --paths.syntax '${vars.output}/syntax' --paths.table '${vars.output}/wordnet.npz'
+        --paths.syntax '${vars.output}/syntax_sm' --paths.table '${vars.output}/wordnet.npz'
         --gpu-id ${vars.gpu_id}
     deps: ["configs/discourse_sm.cfg", "${vars.output}/distilled"]
     outputs: ["${vars.output}/discourse_sm"]
@@ -284,7 +307,7 @@ commands:
       - *check
       - >-
         python -m spacy_discourse train configs/aspect.cfg '${vars.output}/aspect'
-        --paths.aspect '${vars.assets}/aspect' --paths.syntax '${vars.pipeline}'
+        --paths.aspect '${vars.assets}/aspect' --paths.syntax '${vars.small_pipeline}'
         --paths.wordnet '${vars.assets}/nltk_data/corpora/wordnet'
     deps: ["configs/aspect.cfg"]
     outputs: ["${vars.output}/aspect"]
@@ -295,7 +318,7 @@ commands:
       - >-
         python -m spacy_discourse train configs/clinical.cfg '${vars.output}/clinical/trained'
         --paths.train '${vars.output}/clinical/corpus/train' --paths.dev '${vars.output}/clinical/corpus/dev'
-        --paths.syntax '${vars.pipeline}' --paths.start '${vars.pipeline}' --paths.aspect '${vars.output}/aspect'
+        --paths.syntax '${vars.small_pipeline}' --paths.start '${vars.pipeline}' --paths.aspect '${vars.output}/aspect'
         --gpu-id ${vars.gpu_id}
     deps: ["configs/clinical.cfg", "${vars.output}/clinical/corpus/train", "${vars.output}/aspect"]
     outputs: ["${vars.output}/clinical/trained"]

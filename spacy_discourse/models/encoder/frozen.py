@@ -61,8 +61,10 @@ class FrozenLayers(Model[list[Doc], list[Floats2d]]):
             self._loaded = tokenizer, encoder
         return self._loaded
 
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_loaded": None}
+    def __getstate__(self) -> Any:
+        state: Any = super().__getstate__()
+        own, slots = state
+        return own | {"_loaded": None}, slots
 
 
 def build_frozen_layers_v1(

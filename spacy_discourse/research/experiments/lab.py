@@ -42,7 +42,7 @@ class Lab:
     work: Path
     seeds: Sequence[int] = (0, 1, 2)
     assets: Path = Path("assets")
-    syntax: str = "en_discourse"
+    syntax: str = "en_discourse_sm"
     backbone: str = "FacebookAI/roberta-base"
     # No run starts after so many minutes.
     minutes: float | None = None

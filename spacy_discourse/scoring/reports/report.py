@@ -6,14 +6,13 @@ import platform
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from importlib import import_module
-from itertools import chain, takewhile
+from itertools import chain
 from pathlib import Path
 
 from spacy.language import Language
 from tqdm import tqdm
 
 from ...annotations.record import Record
-from ...annotations.trees import syntax_examples
 from ...errors import DiscourseError
 from ...formats import read_jsonl
 from ...formats.jsonl import corpus_files, read_folder
@@ -25,6 +24,7 @@ from .conditions import Trial
 from .confidence import coverage_table
 from .dating import dating_metrics
 from .metrics import Metric, consistency, metrics
+from .syntax import syntax_metrics
 from .tables import percent, table
 
 # The corpora that people dated open the report, in this order.
@@ -51,12 +51,6 @@ _TITLES = _DATING_TITLES | {
     "sample": "Sample corpus",
 }
 _HEADER = ("Figure", "Score", "Precision", "Recall", "Baseline", "95% interval")
-_SYNTAX = {
-    "tag_acc": "Tag accuracy",
-    "lemma_acc": "Lemma accuracy",
-    "dep_las": "Labelled attachment",
-    "sents_f": "Sentence F1",
-}
 
 
 def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = ()) -> str:
@@ -105,7 +99,7 @@ def make_report(nlp: Language, corpus: Path, split: str, only: Sequence[str] = (
         figures = chain(
             dating_metrics(trials, is_eventtime=file.stem == "eventtime"),
             metrics(trials, majority),
-            _syntax(nlp, records),
+            syntax_metrics(nlp, records),
         )
         rows = [_cells(metric) for metric in figures if metric.value is not None]
         sections.append(f"## {_title(file.stem)} ({len(trials)} documents)")
@@ -193,14 +187,6 @@ def _cells(metric: Metric) -> list[str]:
     interval = " to ".join(map(percent, metric.interval or ()))
     rest = metric.precision, metric.recall, metric.baseline
     return [metric.name, percent(metric.value), *map(percent, rest), interval]
-
-
-def _syntax(nlp: Language, records: list[Record]) -> Iterator[Metric]:
-    examples = list(syntax_examples(nlp, records))
-    if examples:
-        with nlp.select_pipes(enable=list(takewhile("event_tagger".__ne__, nlp.pipe_names))):
-            scores = nlp.evaluate(examples)
-        yield from (Metric(name, scores.get(key)) for key, name in _SYNTAX.items())
 
 
 def machine() -> str:
