@@ -6,6 +6,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from . import store
+from .entities import entity_of
 from .layer import Extension, RowLayer
 from .record import BridgeRecord, Record
 from .types import Bridge
@@ -24,7 +25,8 @@ def _unpack_bridge(doc: Doc, row: dict[str, Any]) -> Bridge:
     anaphor, antecedent = (store.unpack_span(doc, row[end]) for end in ("anaphor", "antecedent"))
     others = tuple(_unpack_bridge(doc, other) for other in row.get("runners_up", ()))
     evidence = tuple(row.get("evidence", ()))
-    return Bridge(anaphor, antecedent, row["kind"], row["score"], others, evidence)
+    entity = entity_of(antecedent)
+    return Bridge(anaphor, antecedent, row["kind"], row["score"], others, evidence, entity)
 
 
 def _pack_bridge(bridge: Bridge) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span, Token
 from ..errors import DiscourseError
 from . import store
 from .layer import Extension, RowLayer
+from .record import EntityRecord, Record
 from .types import Entity
 
 # The entities in the order of their first mentions, and all mentions in the order of their heads.
@@ -124,6 +125,8 @@ def _look_up(words: Span | Token, key: str) -> Entity | None:
 
 def _reference(words: Span | Token) -> _Row | None:
     """Of mentions with one head, as "Ann" and "Ann and Bo" are, the longest that fits the words."""
+    if not has_entities(words.doc):
+        return None
     if isinstance(words, Span):
         if not len(words):
             return None
@@ -170,18 +173,28 @@ def _write_clusters(doc: Doc) -> None:
         doc.spans[f"coref_clusters_{number}"] = list(_Mentions(doc, mentions))
 
 
+def by_id(doc: Doc) -> dict[str, Entity]:
+    """The entities by the ids that a record gives them."""
+    return {f"n{i}": entity for i, entity in enumerate(get_entities(doc), start=1)}
+
+
+def _export(doc: Doc, record: Record) -> list[EntityRecord] | None:
+    if not has_entities(doc):
+        return None
+    return [EntityRecord(id=key, name=x.name, kind=x.kind) for key, x in by_id(doc).items()]
+
+
 class _EntityLayer(RowLayer):
     def realign(self, doc: Doc) -> None:
         if has_entities(doc):
             _write_clusters(doc)
 
 
-LAYERS = (
-    _EntityLayer(
-        name=_ENTITIES,
-        extensions=[Extension(Doc, "entities", get_entities, set_entities)],
-        spans=["span"],
-        nested=["mentions"],
-    ),
-    RowLayer(name=_REFERENCES, spans=["span", "head", "first", "speaker"]),
+LAYER = _EntityLayer(
+    name=_ENTITIES,
+    extensions=[Extension(Doc, "entities", get_entities, set_entities)],
+    export=_export,
+    spans=["span"],
+    nested=["mentions"],
 )
+LAYERS = (LAYER, RowLayer(name=_REFERENCES, spans=["span", "head", "first", "speaker"]))

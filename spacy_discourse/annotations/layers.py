@@ -12,6 +12,7 @@ from . import (
     citations,
     claims,
     dct,
+    entities,
     event_dates,
     events,
     mentions,
@@ -42,6 +43,7 @@ LAYERS = (
     pins.LAYER,
     mentions.LAYER,
     mentions.ANAPHORS,
+    *entities.LAYERS,
     bridges.LAYER,
     roles.LAYER,
     vectors.LAYER,
@@ -108,4 +110,6 @@ def merge_docs(docs: Iterable[Doc]) -> Doc:
     for layer in LAYERS:
         if (value := layer.merge(parts)) is not None:
             store.write(merged, layer.name, value)
+    # Each part numbered its clusters from 1.
+    entities.LAYER.realign(merged)
     return merged

@@ -141,6 +141,14 @@ class MentionRecord(SpanRecord):
         return f"mention {self.id}" if self.entity is None else f"entity {self.entity}"
 
 
+class EntityRecord(_Strict):
+    """`id` is what its mentions have as their `entity`."""
+
+    id: str
+    name: str
+    kind: str | None = None
+
+
 class LinkRecord(_Strict):
     source: str
     target: str
@@ -216,6 +224,7 @@ class Record(_Strict):
         questions: Questions about the order of events, to score against. They teach nothing.
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
+        entities: The names of the mentions' entities. They teach nothing.
         bridges: Bridging links between the ids of mentions.
         roles: Predicates with their arguments. One that is not listed was not labelled.
         timeline: The rows that `annotate` wrote. Nothing reads them back.
@@ -237,6 +246,7 @@ class Record(_Strict):
     questions: list[QuestionRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
+    entities: list[EntityRecord] | None = None
     bridges: list[BridgeRecord] | None = None
     roles: list[PredicateRecord] | None = None
     timeline: list[RowRecord] | None = None

@@ -1,6 +1,6 @@
 """The objects that the extensions return."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -148,7 +148,7 @@ class Entity:
 
     name: str
     kind: str | None = None
-    mentions: tuple[Span, ...] = field(default=(), repr=False)
+    mentions: Sequence[Span] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -163,6 +163,8 @@ class Bridge:
         runners_up: The same anaphor with its next likeliest antecedents.
         evidence: Lines of everyday knowledge that speak of both ends, if the pipeline has the
             `discourse_bridge_evidence` component.
+        entity: The antecedent's entity, which has a name even where the antecedent is "it". None
+            if the pipeline finds no entities.
     """
 
     anaphor: Span
@@ -171,3 +173,4 @@ class Bridge:
     score: float = 1.0
     runners_up: tuple["Bridge", ...] = field(default=(), compare=False, repr=False)
     evidence: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    entity: Entity | None = field(default=None, compare=False, repr=False)
