@@ -1,7 +1,9 @@
-"""A processed Doc as plain text for a terminal."""
+"""A processed Doc, or a chronology, as plain text for a terminal."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from spacy.tokens import Doc, Span
 
@@ -9,10 +11,14 @@ from ..annotations import store
 from ..annotations.citations import has_places, source_and_place
 from ..annotations.types import Bridge
 from ..timeline.offsets import time_in_words
-from ..timeline.rows import ACTUAL, Row
+from ..timeline.rows import Row
 from ..timeline.timeline import Timeline
+from .entries import Chronology, Entry
 
 _PHRASE_WIDTH = 44
+# The most that a chronology's date, event, basis and sources are padded to.
+_COLUMN_WIDTHS = (24, 64, 9, 40)
+_NARROWEST = 16
 _DOC_TIMES = {"BEFORE": "past", "AFTER": "future"}
 
 
@@ -37,27 +43,25 @@ def render_text(doc: Doc, timeline: Timeline) -> str:
         "Bridges": [_bridge(x) for x in doc._.bridges],
     }
     tables = [f"{title}\n{_table(rows)}" for title, rows in sections.items()]
-    return "\n\n".join([*tables, render_timeline(timeline)])
+    return "\n\n".join([*tables, render_timeline(timeline, with_sentences=True)])
 
 
-def render_timeline(timeline: Timeline) -> str:
+def render_timeline(timeline: Timeline, *, with_sentences: bool = False) -> str:
     has_dates = any(row.date or row.ended for row in timeline)
     is_cited = len(timeline) > 0 and has_places(timeline[0].event.doc)
 
     def place(row: Row) -> str:
         return f"  [{printable(source_and_place(row.event)[1])}]" if is_cited else ""
 
-    rows = [
-        (
-            "~" if row.tie_break else "",
-            row.when,
-            row.basis if has_dates else "",
-            printable(row.clause)
-            + ("" if row.status == ACTUAL else f" ({row.status})")
-            + place(row),
-        )
-        for row in timeline
-    ]
+    rows = []
+    for row, below in zip_longest(timeline, timeline[1:]):
+        entry, basis = Entry(row), row.basis if has_dates else ""
+        mark = "~" if row.tie_break else ""
+        rows.append((mark, row.when, basis, printable(entry.statement) + place(row)))
+        # Neighbours from one sentence have it once, under the last of them.
+        is_shared = below is not None and below.sentence.start == row.sentence.start
+        notes = _notes_under(entry, with_sentence=with_sentences and not is_shared)
+        rows += [("", "", "", note) for note in notes]
     lines = ["Timeline", _table(rows)]
     if any(row.tie_break for row in timeline):
         lines.append("  ~ The text does not order this after the row above.")
@@ -65,6 +69,44 @@ def render_timeline(timeline: Timeline) -> str:
     hidden = Counter(row.status for row in timeline.including() if row.status not in shown)
     lines += [f"  {n} {status} not shown; see --include." for status, n in sorted(hidden.items())]
     return "\n".join(lines)
+
+
+def render_chronology(
+    chronology: Chronology, *, with_sentences: bool = False, width: int | None = None
+) -> str:
+    """A table under a heading. Cells are wrapped only if the terminal's `width` is given."""
+    entries = chronology.listed
+    rows = [
+        [printable(x) for x in (e.row.when, e.statement, e.row.basis, e.short_sources)]
+        for e in entries
+    ]
+    widths = [
+        min(max((len(row[i]) for row in rows), default=0), most)
+        for i, most in enumerate(_COLUMN_WIDTHS)
+    ]
+    while width and sum(widths) + 2 * len(widths) > width and max(widths) > _NARROWEST:
+        # The event keeps twice the room of the others.
+        widths[max((0, 1, 3), key=lambda i: widths[i] / (1 + (i == 1)))] -= 1
+    lines = [f"Chronology: {printable(chronology.description)}", ""]
+    indent = " " * (widths[0] + 2)
+    for entry, row in zip(entries, rows, strict=True):
+        cells = [_wrapped(x, width and n) for x, n in zip(row, widths, strict=True)]
+        for parts in zip_longest(*cells, fillvalue=""):
+            lines.append("  ".join(x.ljust(n) for x, n in zip(parts, widths, strict=True)))
+        for note in _notes_under(entry, with_sentence=with_sentences):
+            lines += [indent + x for x in _wrapped(note, width and width - len(indent))]
+    return "\n".join(line.rstrip() for line in lines).rstrip()
+
+
+def _wrapped(text: str, width: int | None) -> list[str]:
+    if not width:
+        return [text]
+    return textwrap.wrap(text, max(width, _NARROWEST), break_on_hyphens=False)
+
+
+def _notes_under(entry: Entry, *, with_sentence: bool) -> list[str]:
+    notes = [f"! Conflict: {entry.conflict}"] if entry.conflict else []
+    return [f"  {printable(x)}" for x in notes + [f"> {entry.sentence}"] * with_sentence]
 
 
 def _bridge(bridge: Bridge) -> tuple[str, ...]:
