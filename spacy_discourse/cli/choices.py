@@ -17,3 +17,4 @@ class Status(StrEnum):
     hypothetical = auto()
     hedged = auto()
     third_party = "third-party"
+    alleged = auto()

@@ -3,16 +3,15 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from ..errors import UnreachableError, warn
+from .own_files import own_kind
 from .readers.common import STDIN
 from .registry import reader_of
-
-_OUR_PAGE = b'<meta name="generator" content="spacy-discourse">'
 
 
 def visible_files(folder: Path) -> Iterator[Path]:
@@ -27,8 +26,10 @@ def visible_files(folder: Path) -> Iterator[Path]:
             yield from visible_files(path)
 
 
-def inputs_in(folder: Path, skip: Path | None) -> Iterator[Path | UnreachableError]:
-    """`skip` is the output, which may be inside the folder."""
+def inputs_in(
+    folder: Path, skip: Path | None, *, keep: Callable[[Path], bool] = lambda _: False
+) -> Iterator[Path | UnreachableError]:
+    """`skip` is the output, which may be inside the folder. The caller judges what it `keep`s."""
     if skip and folder.resolve().is_relative_to(skip.resolve()):
         skip = None
     for path in visible_files(folder):
@@ -37,24 +38,18 @@ def inputs_in(folder: Path, skip: Path | None) -> Iterator[Path | UnreachableErr
             continue
         if os.path.isdir(path):
             yield UnreachableError(path, None, "the folder cannot be listed")
+        elif keep(path):
+            yield path
         elif not reader_of(path) or path.is_fifo():
             warn_of_type(path)
-        elif is_our_page(path):
-            warn(f"{path}: passed over, as it is a page of results")
+        elif kind := own_kind(path):
+            warn(f"{path}: passed over, as it is {kind}")
         elif not is_stream(path, sys.stdout):
             yield path
 
 
 def warn_of_type(name: Path | str) -> None:
     warn(f"{name}: passed over, as its type is not one that is read")
-
-
-def is_our_page(path: Path) -> bool:
-    with suppress(OSError):
-        if reader_of(path) == "html" and path.is_file():
-            with path.open("rb") as file:
-                return _OUR_PAGE in file.read(200)
-    return False
 
 
 def is_stream(path: Path, stream: IO[Any]) -> bool:
@@ -72,6 +67,6 @@ def reads_from(source: Path, file: Path) -> bool:
     if source == STDIN:
         return is_stream(file, sys.stdin)
     if source.is_dir():
-        is_read = bool(reader_of(file)) and not is_our_page(file)
+        is_read = bool(reader_of(file)) and not own_kind(file)
         return is_read and file.resolve().is_relative_to(source.resolve())
     return source.is_file() and source.samefile(file)

@@ -1,4 +1,4 @@
-"""The formats that `annotate` reads and writes.
+"""The formats that `annotate` reads and writes, and those that `chronology` writes.
 
 To add one, write its function in a new file of `readers/` or `writers/`, and give it a line here.
 The commands' choices, suffixes and help follow from these tables. A function is named as
@@ -84,13 +84,26 @@ WRITERS = {
     "timeline": Writer("terminal:write_timeline", for_terminal=True),
     "jsonl": Writer("jsonl:write", (".jsonl",), shows_evidence=True),
     "csv": Writer("csv:write", (".csv",), header="csv:header"),
-    "parquet": Writer("jsonl:write", (".parquet",), join="parquet:join"),
+    "parquet": Writer("parquet:write", (".parquet",), join="parquet:join"),
     "timeml": Writer("timeml:write", (".tml", ".xml"), file_per_text=True),
     "anafora": Writer(
         "anafora:write", file_per_text=True, save="anafora:save", load="anafora:load"
     ),
     "docbin": Writer("docbin:write", (".spacy",), join="docbin:join"),
     "html": Writer("html:write", (".html", ".htm"), file_per_text=True, shows_evidence=True),
+}
+
+# The column of Parquet results that holds each text's Doc, as a DocBin.
+DOC_COLUMN = "docbin"
+
+# By suffix, the function in `chronology/` that gives a `Chronology`'s bytes.
+EXPORTERS = {
+    ".html": "export:write_page",
+    ".docx": "word:write",
+    ".xlsx": "workbook:write",
+    ".csv": "tables:write_csv",
+    ".jsonl": "tables:write_jsonl",
+    ".txt": "export:write_text",
 }
 
 

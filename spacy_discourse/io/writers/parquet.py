@@ -1,4 +1,4 @@
-"""The records of JSONL, as nested columns. Needs the `parquet` extra."""
+"""The records of JSONL, as nested columns, each with its Doc. Needs the `parquet` extra."""
 
 import json
 from collections.abc import Iterable
@@ -8,21 +8,36 @@ from typing import Any, Literal, get_args, get_origin
 import pyarrow
 from pyarrow import parquet
 from pydantic import BaseModel
+from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ...annotations.record import Record
+from ..registry import DOC_COLUMN
+from . import docbin, jsonl
+from .common import WriteOptions
 
 _ROWS_AT_ONCE = 500
 _TYPES = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
 _TYPES[bool] = pyarrow.bool_()
 
 
-def join(path: Path, lines: Iterable[bytes]) -> None:
-    """Each line of JSONL becomes a row, with the same fields."""
-    schema = pyarrow.schema(_type_of(Record))
-    with parquet.ParquetWriter(path, schema) as writer:
-        for batch in minibatch(lines, _ROWS_AT_ONCE):
-            writer.write_table(pyarrow.Table.from_pylist([*map(json.loads, batch)], schema))
+def write(doc: Doc, name: str, options: WriteOptions) -> bytes:
+    """A line of JSONL, and then a DocBin. A record alone lacks what a timeline is made from."""
+    return jsonl.write(doc, name, options) + docbin.write(doc, name, options)
+
+
+def join(path: Path, parts: Iterable[bytes]) -> None:
+    """Each part becomes a row."""
+    columns = [*_type_of(Record), pyarrow.field(DOC_COLUMN, pyarrow.large_binary())]
+    with parquet.ParquetWriter(path, schema := pyarrow.schema(columns)) as writer:
+        for batch in minibatch(parts, _ROWS_AT_ONCE):
+            writer.write_table(pyarrow.Table.from_pylist([*map(_row, batch)], schema))
+
+
+def _row(part: bytes) -> dict[str, Any]:
+    line, _, doc = part.partition(b"\n")
+    # A run that an earlier release began has parts with no Doc.
+    return json.loads(line) | {DOC_COLUMN: doc or None}
 
 
 def _type_of(annotation: Any) -> Any:
