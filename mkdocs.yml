@@ -54,6 +54,7 @@ nav:
       - install.md
       - tutorial.md
   - Guides:
+      - chronology.md
       - annotate.md
       - files.md
       - timeline.md

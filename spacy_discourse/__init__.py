@@ -16,6 +16,8 @@ from .errors import BackboneError, DiscourseError, FormatError, MissingComponent
 
 if TYPE_CHECKING:
     from .display.page import render
+    from .io.chronology.export import export
+    from .io.chronology.tables import to_dataframe
     from .io.documents import read
     from .timeline.merged import merge_timelines
     from .timeline.network import Step
@@ -27,9 +29,11 @@ _LAZY = {
     "Row": ".timeline.rows",
     "Step": ".timeline.network",
     "Timeline": ".timeline.timeline",
+    "export": ".io.chronology.export",
     "merge_timelines": ".timeline.merged",
     "read": ".io.documents",
     "render": ".display.page",
+    "to_dataframe": ".io.chronology.tables",
 }
 
 __all__ = [
@@ -49,11 +53,13 @@ __all__ = [
     "TLink",
     "Timeline",
     "Timex",
+    "export",
     "merge_docs",
     "merge_timelines",
     "read",
     "realign_spans",
     "render",
+    "to_dataframe",
 ]
 
 

@@ -8,6 +8,7 @@ import typer
 from ..errors import DiscourseError, escaped
 from . import (
     annotate,
+    chronology,
     clinical,
     commonsense,
     commonsense_workflow,
@@ -26,6 +27,7 @@ _EXTRAS |= dict.fromkeys(("faiss", "ijson", "sentence_transformers"), "commonsen
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(chronology.chronology)
 app.command()(annotate.annotate)
 app.command()(corpora.convert)
 app.command()(corpora.evaluate)
