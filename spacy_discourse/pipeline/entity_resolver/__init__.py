@@ -1,0 +1,1 @@
+"""The `entity_resolver` component."""

@@ -1,0 +1,93 @@
+"""Groups mentions into entities, and gives each its kind and its name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from torch import Tensor
+
+from ...annotations.entities import set_entities
+from ...annotations.record import Record
+from ...errors import DiscourseError
+from ...models.entities import entity_loss
+from ...models.head import Arrays, Head, Tensors
+from ...scoring.coreference import score_entities
+from ..head_pipe import HeadPipe, collect_labels
+from ..requirements import LEMMAS, MENTIONS, TAGS, TREES
+from .decoding import decode
+from .features import PAIR_VALUES, SPEAKER_FEATURES, resolver_inputs
+from .mentions import Cast, read_mentions
+from .targets import align, training_arrays
+
+
+class EntityResolver(HeadPipe):
+    _features = (TAGS, LEMMAS, TREES, MENTIONS)
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Head,
+        name: str,
+        *,
+        threshold: float,
+        name_threshold: float,
+        max_candidates: int,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        if max_candidates < 1:
+            raise DiscourseError(f"{name}.max_candidates is at least 1, not {max_candidates}.")
+        self.threshold = threshold
+        self.name_threshold = name_threshold
+        self.max_candidates = max_candidates
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.cfg.get("kinds", ())))
+
+    def _reads(self, doc: Doc) -> bool:
+        """Programs that turn the mention detector off need not know of this component."""
+        return super()._reads(doc) and MENTIONS.is_met(doc)
+
+    def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
+        kinds = (mention.label for record in records for mention in record.mentions or ())
+        self.cfg["kinds"] = collect_labels(kinds, "")
+        sizes = {"pair_values": PAIR_VALUES, "speaker_features": SPEAKER_FEATURES}
+        return sizes | {"kinds": len(self.cfg["kinds"])}
+
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, tuple[Cast, Arrays] | None]:
+        cast = read_mentions(doc)
+        if not cast.mentions:
+            return None, None
+        inputs = resolver_inputs(cast.mentions, self.max_candidates)
+        return inputs, (cast, inputs)
+
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        if all(mention.entity is None for mention in gold.mentions or ()):
+            return None
+        mentions = read_mentions(doc).mentions
+        aligned = align(doc, mentions, gold)
+        if not any(aligned):
+            return None
+        inputs = resolver_inputs(mentions, self.max_candidates)
+        inputs, targets = training_arrays(
+            mentions, aligned, inputs, is_whole=gold.has_whole("mentions")
+        )
+        kinds = [self._index(self.cfg["kinds"], x and x.label) for x in aligned]
+        return inputs, targets | {"kind": numpy.array(kinds)}
+
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return entity_loss(logits, targets)
+
+    def _annotate(self, doc: Doc, state: tuple[Cast, Arrays], logits: Tensors) -> None:
+        if not logits:
+            if MENTIONS.is_met(doc):
+                set_entities(doc, ())
+            return
+        chances = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
+        kinds = self.cfg["kinds"]
+        set_entities(doc, *decode(*state, chances, kinds, self.threshold, self.name_threshold))
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        return {f"coref_{name}": score for name, score in score_entities(pairs).items()}
