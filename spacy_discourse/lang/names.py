@@ -34,7 +34,7 @@ TITLES = (
         "representative rep mayor minister secretary chancellor chairman chairwoman chair director "
         "ceo chief general gen colonel col major captain capt lieutenant lt sergeant sgt officer "
         "constable pc detective inspector superintendent commissioner sheriff attorney nurse "
-        "councillor cllr coach spokesman spokeswoman"
+        "councillor cllr coach spokesman spokeswoman vice deputy prime"
     )
 )
 # What legal texts call their parties, with a capital and often with no article.
@@ -43,6 +43,7 @@ PARTIES = _words(
     "employer employee landlord tenant buyer seller purchaser vendor supplier customer contractor "
     "lender borrower insurer insured company debtor creditor licensor licensee witness deceased"
 )
+FIRM_SUFFIXES = _words("inc ltd llc llp plc corp co gmbh limited")
 # Inside a name: "Bank of England", "Ludwig van Beethoven".
 NAME_PARTICLES = _words("of the and for on upon & - de del della da di du la le van von der bin al")
 

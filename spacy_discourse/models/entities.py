@@ -9,9 +9,9 @@ from torch.nn import functional
 from .head import Features, Head, Tensors, Tok2Vec, make_head
 from .losses import IMPOSSIBLE, label_loss, set_loss
 
-_FEATURE_WIDTH = 40
+_FEATURE_WIDTH = 32
 # Few enough for their pairs to stay in the processor's cache.
-_MENTIONS_AT_ONCE = 32
+_MENTIONS_AT_ONCE = 48
 _ENCODED_AT_ONCE = 2048
 _LONGEST_MENTION = 64
 
@@ -24,23 +24,23 @@ class EntityResolverV1(nn.Module):
         self.speaker_features = speaker_features
         self.dropout = nn.Dropout()
         self.attention = nn.Linear(input_width, 1)
-        self.content = nn.Linear(2 * input_width, 2 * width)
+        self.content = nn.Linear(2 * input_width, 3 * width)
         # The first and the last word and the governor matter less, so they get fewer weights.
-        self.edge = nn.Linear(input_width, width // 2)
-        self.edges = nn.Linear(3 * (width // 2), 2 * width, bias=False)
-        self.features = Features(2 * width)
-        self.norm = nn.LayerNorm(2 * width)
-        self.roles = nn.Linear(2 * width, 4 * width)
+        self.edge = nn.Linear(input_width, width)
+        self.edges = nn.Linear(3 * width, 3 * width, bias=False)
+        self.features = Features(3 * width)
+        self.norm = nn.LayerNorm(3 * width)
+        self.roles = nn.Linear(3 * width, 4 * width)
         self.likeness = nn.Linear(input_width, width // 2, bias=False)
         self.pair_table = nn.Parameter(0.05 * torch.randn(pair_values, _FEATURE_WIDTH))
         self.pair = nn.Linear(width + width // 2 + _FEATURE_WIDTH, width, bias=False)
         self.score = nn.Linear(width, 1)
         self.new = nn.Sequential(
-            nn.Linear(2 * width, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
+            nn.Linear(3 * width, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
         )
-        self.kind = nn.Linear(2 * width, kinds)
+        self.kind = nn.Linear(3 * width, kinds)
         self.speaker = nn.Sequential(
-            nn.Linear(2 * width + _FEATURE_WIDTH, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
+            nn.Linear(3 * width + _FEATURE_WIDTH, width // 2), nn.GELU(), nn.Linear(width // 2, 1)
         )
 
     def forward(
@@ -69,7 +69,7 @@ class EntityResolverV1(nn.Module):
         anaphor, antecedent, query, key = self.roles(mentions).chunk(4, dim=-1)
         query, key = (torch.cat([role, likeness], dim=-1) for role in (query, key))
         roles = anaphor, antecedent.contiguous(), query, key
-        step = 8 * _MENTIONS_AT_ONCE if self.training else _MENTIONS_AT_ONCE
+        step = 4 * _MENTIONS_AT_ONCE if self.training else _MENTIONS_AT_ONCE
         parts = zip(*(x.split(step) for x in (rows, candidates, pair_features)), strict=True)
         scores = torch.cat([self._score(roles, *part) for part in parts])
         speakers = [
@@ -127,12 +127,12 @@ class EntityResolverV1(nn.Module):
         return sums.view(*features.shape[:2], _FEATURE_WIDTH)
 
 
-def build_entity_resolver_v1(tok2vec: Tok2Vec, width: int = 160) -> Head:
+def build_entity_resolver_v1(tok2vec: Tok2Vec, width: int = 96) -> Head:
     """Scores antecedents, kinds and speakers, for `discourse_entity_resolver`.
 
     Args:
         tok2vec: Gives each Doc's token vectors, (tokens, input width). Usually a listener.
-        width: The width of the hidden layers.
+        width: The width of a pair's hidden layer. A mention's is three times as wide.
     """
     return make_head("entity_resolver", tok2vec, partial(EntityResolverV1, width=width))
 

@@ -1,5 +1,6 @@
 """What a mention calls its entity, and which of an entity's names is the best."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
@@ -10,6 +11,7 @@ from spacy.tokens import Span, Token
 from ...annotations.sections import is_quote_mark
 from ...lang.names import (
     DETERMINERS,
+    FIRM_SUFFIXES,
     NAME_PARTICLES,
     PARTIES,
     PRONOUNS,
@@ -66,14 +68,20 @@ def name_of(span: Span, head: Token, *, is_person: bool) -> Name:
         is_short = len(span) <= _LONGEST and head.tag_.startswith("NN")
         rank = Rank.PROPER if is_proper(head) else Rank.DESCRIPTION
         return Name(_text(span[: 2 * _LONGEST]), rank if is_short else Rank.VAGUE)
-    if is_proper(head):
-        words = _personal_name(span, head) if is_person else proper_name(span, head)
-        is_title = is_person and all(x.lower_.rstrip(".") in TITLES for x in words)
-        has_article = words.start > span.start and words[0].nbor(-1).lower_ == "the"
-        # "The singer Ann Lee" is just Ann Lee.
-        article = "the " * (has_article and (is_title or not is_person or head.tag_ == "NNPS"))
-        return Name(article + _text(words), Rank.PARTY if is_title else Rank.PROPER)
-    return _description(span, head)
+    is_counted = head.tag_ == "NNPS" and span[0] != head and span[0].tag_ in ("CD", "JJ", "RB")
+    if (
+        not is_proper(head)
+        or (is_counted and span[0].is_lower)
+        or (head.is_lower and len(span) > 2)
+    ):
+        return _description(span, head)
+    words = _personal_name(span, head) if is_person else proper_name(span, head)
+    is_title = is_person and all(map(_is_title, words))
+    words = proper_name(span, head) if is_title else words
+    has_article = words.start > span.start and span[0].lower_ in ("the", "this", "these")
+    # "The singer Ann Lee" is just Ann Lee.
+    article = "the " * (has_article and (is_title or not is_person or head.tag_ == "NNPS"))
+    return Name(article + _text(words), Rank.PARTY if is_title else Rank.PROPER)
 
 
 def best_name(names: Sequence[Name]) -> Name:
@@ -124,22 +132,28 @@ def _personal_name(span: Span, head: Token) -> Span:
     while end - start > 1 and (_is_title(doc[start]) or doc[start].text == "."):
         start += 1
     if end - start == 1:
-        before = start - 1 - (start - 1 > span.start and doc[start - 1].text == ".")
-        start = before if before >= span.start and _is_title(doc[before]) else start
+        for i in range(start - 1, span.start - 1, -1):
+            if _is_title(doc[i]):
+                start = i
+            elif doc[i].text not in (".", "-"):
+                break
     return doc[start:end]
 
 
 def _end_of_name(span: Span, head: Token, particles: frozenset[str]) -> int:
     doc, end = span.doc, head.i + 1
-    for i in range(end, min(span.end, end + 2 * _LONGEST)):
-        word = doc[i]
-        if word.lower_ in particles or word.is_space or is_quote_mark(word):
-            continue
-        if word.text == "." and len(doc[i - 1]) <= 4:
-            end += end == i and len(doc[i - 1]) > 1 and i + 1 < span.end
-        elif _is_capitalised(word) or (i == end and word.like_num and word.text[0].isdigit()):
-            end = i + 1
-        else:
+    for word in doc[end : min(span.end, end + 2 * _LONGEST)]:
+        before = word.nbor(-1)
+        is_next = word.i == end
+        is_number = word.text[0].isdigit() and (is_next or before.text_with_ws == "-")
+        if _is_capitalised(word) or is_number:
+            end = word.i + 1
+        elif word.text == "." and len(before) <= 4:
+            end += is_next and word.i + 1 < span.end
+        elif word.lower_ in particles:
+            if is_next and word.lower_ == "the":
+                break
+        elif not (word.is_space or is_quote_mark(word) or _sets_off_suffix(word)):
             break
     return end
 
@@ -161,7 +175,7 @@ def _description(span: Span, head: Token) -> Name:
         is_amount = head.lower_ in PARTITIVES or span[1].lower_ in PARTITIVES
         article = first.lower_ if is_amount and first.lower_ in ("a", "an") else "the"
         text = f"{article} {_text(doc[span.start + 1 : end])}"
-    elif first.is_sent_start and first.is_title and not _is_capitalised(first):
+    elif first.is_sent_start and first.is_title and first.lemma_.islower():
         text = text[0].lower() + text[1:]
     if first.lower_ in QUANTIFIERS or head.pos_ == "PRON" or end - span.start > _LONGEST:
         return Name(text, Rank.VAGUE)
@@ -172,14 +186,21 @@ def _description(span: Span, head: Token) -> Name:
 
 
 def _is_capitalised(word: Token) -> bool:
-    """Not only because it opens a sentence."""
     if word.tag_ in ("NNP", "NNPS") or is_party(word):
         return not word.is_lower
-    return word.text[0].isupper() and not word.is_sent_start and word.lower_ not in DETERMINERS
+    is_opener = word.lower_ in DETERMINERS or (word.is_sent_start and word.tag_ != "JJ")
+    return word.text[0].isupper() and not is_opener
 
 
 def _is_joint(word: Token) -> bool:
-    return word.text in ("-", "&", ".", "'s", "’s") or word.is_space
+    joints = ("-", "&", ".", "'s", "’s", "and", "of")
+    return word.text in joints or word.is_space or _sets_off_suffix(word)
+
+
+def _sets_off_suffix(word: Token) -> bool:
+    """The comma of "Summit Motors, Inc."."""
+    following = word.doc[word.i + 1 : word.i + 2].text
+    return word.text == "," and following.lower().rstrip(".") in FIRM_SUFFIXES
 
 
 def _is_title(word: Token) -> bool:
@@ -189,4 +210,5 @@ def _is_title(word: Token) -> bool:
 def _text(span: Span) -> str:
     """On one line, and with no possessive ending."""
     words = span[:-1] if len(span) > 1 and span[-1].tag_ == "POS" else span
-    return " ".join("".join(x.text_with_ws for x in words if not is_quote_mark(x)).split())
+    text = "".join(x.text_with_ws for x in words if not is_quote_mark(x))
+    return " ".join(re.sub(r'["“”]', "", text).split()) or span.text

@@ -16,7 +16,7 @@ from .defaults import SYNTAX, TRF_DATA, head
         "model": head("EntityResolver.v1"),
         "threshold": 0.5,
         "name_threshold": 0.8,
-        "max_candidates": 56,
+        "max_candidates": 40,
     },
     default_score_weights={"coref_conll_f": 1.0},
 )
