@@ -1,9 +1,6 @@
 """Classes of English verbs and of the nouns made from them, as lemmas."""
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from .words import _words
 
 # What is done "to" someone with these, that person receives.
 GIVING = _words(
@@ -24,3 +21,32 @@ MOVING = _words(
     "migrate move relocate retreat return ride run rush sail ship take transport travel trip "
     "visit walk withdraw"
 )
+
+# What follows these with "that" is not put forward as true.
+UNCOMMITTED = _words(
+    "ask assume believe contest demand deny dismiss dispute doubt dream ensure expect fear feel "
+    "guess hope imagine order pray pretend propose recommend refute reject request require "
+    "rumor rumour speculate suggest suppose suspect think urge wish wonder worry"
+)
+# These may follow what was said: "The road is shut, police said".
+SAYING = _words(
+    "acknowledge add admit agree allege announce answer argue ask believe claim comment complain "
+    "conclude confirm continue cry declare emphasise emphasize estimate explain find hear hold "
+    "indicate insist joke maintain note observe post predict promise read recall remark reply "
+    "report respond reveal rule say shout show state stress suggest tell testify think tweet warn "
+    "whisper write"
+)
+# As participles these tell what came of a whole clause: "the bus crashed, killing two".
+RESULTING = _words(
+    "allow bring cause end force give injure kill lead leave make mark mean plunge prompt raise "
+    "result send spark take trigger wound"
+)
+# As participles these are little more than prepositions.
+RELATING = _words(
+    "accord base begin compare concern consider depend exclude follow include involve pend "
+    "regard relate start"
+)
+# These say nothing without their circumstances: "it happened when a tyre burst".
+OCCURRING = _words("arise be begin come end happen occur start")
+# A time is what these are about: "she spent Monday in court".
+SPENDING = _words("celebrate choose last mark name remember set spend take")

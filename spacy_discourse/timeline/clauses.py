@@ -28,18 +28,24 @@ class Clause(NamedTuple):
 
 def clause_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause:
     """`times` holds the tokens of time expressions, and `statuses` the heads of all events."""
-    head = event.root
-    if message := sent_by(event):
-        return _sending(event.doc, message)
-    if not head.dep_:
-        return Clause(_join([*event]))
-    for domain in domains():
-        if phrase := domain.phrase(event, times, statuses):
-            return Clause(_join(phrase))
+    if clause := fixed_wording(event, times, statuses):
+        return clause
     clause = _clause_in_tree(event, times, statuses)
     has_subject, is_bare = clause.subject is not None, clause.text == event.text
     line = terse_clause(event, statuses, has_subject=has_subject, is_bare=is_bare)
     return clause._replace(text=_join(line)) if line else clause
+
+
+def fixed_wording(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Clause | None:
+    """For an event that is not read off a tree: a message's sending, or a domain's own phrase."""
+    if message := sent_by(event):
+        return _sending(event.doc, message)
+    if not event.root.dep_:
+        return Clause(_join([*event]))
+    for domain in domains():
+        if phrase := domain.phrase(event, times, statuses):
+            return Clause(_join(phrase))
+    return None
 
 
 def _sending(doc: Doc, message: StoredSection) -> Clause:

@@ -1,12 +1,27 @@
-"""`row.summary`: an event as a statement that stands alone."""
+"""`row.summary`: an event as a statement that stands alone.
+
+It is cut down from a whole clause, so a slip in the tree makes a row longer and not false.
+"""
 
 from collections.abc import Mapping, Set
 
 from spacy.tokens import Span
 
-from ..clauses import clause_of
+from ..clauses import fixed_wording
+from ..terse_lines import terse_clause
+from .names import with_names
+from .scope import scope_of
+from .statements import statement
+from .tree import subject_of
+from .words import as_text, capitalised, with_closing_commas, words_of
 
 
 def summary_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> str:
     """`times` holds the tokens of time expressions, and `statuses` the heads of all events."""
-    return clause_of(event, times, statuses).text
+    if clause := fixed_wording(event, times, statuses):
+        return clause.text
+    scope = scope_of(event, times, statuses)
+    has_subject = subject_of(scope.verb) is not None
+    if line := terse_clause(event, statuses, has_subject=has_subject, is_bare=not has_subject):
+        return as_text(with_names(words_of(event.doc, {token.i for token in line})))
+    return capitalised(as_text(with_names(with_closing_commas(statement(scope))))) or event.text

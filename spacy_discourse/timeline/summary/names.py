@@ -1,0 +1,96 @@
+"""Names for a row's pronouns, and owners for its parts, where the pipeline is sure of them."""
+
+from collections import Counter
+
+from spacy.tokens import Token
+
+from ...annotations.entities import entity_of, sure_name
+from ...lang.inflection import third_person
+from ...lang.names import PRONOUNS, THIRD_PERSON, name_words
+from .owners import owner_of
+from .tree import leading_verb, subject_of
+from .words import QUOTES, Word, possessive_ending, uncontracted
+
+_STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
+# "We all" and "you two" take no name.
+_COUNTING = ("all", "both", "each", "two", "three", "guys")
+
+
+def with_names(words: list[Word]) -> list[Word]:
+    """Only the first mention of each entity changes, and nothing between quotation marks does."""
+    free = _unquoted(words)
+    pronouns = {at: x for at, x in free.items() if x.lower_ in PRONOUNS and x.pos_ == "PRON"}
+    persons = Counter(PRONOUNS[token.lower_] for token in pronouns.values())
+    present = {word.text.casefold() for word in words}
+    changes: dict[int, list[Word]] = {}
+    seen: set[str] = set()
+    for at, token in pronouns.items():
+        person, name = PRONOUNS[token.lower_], sure_name(token)
+        # After "Ann said", a second "she" or "her" would be read as Ann, whoever she is.
+        if not name or name in seen or not _is_replaceable(token, words[at + 1 : at + 2]):
+            continue
+        seen.add(name)
+        if _is_named_already(token, name, present, free):
+            continue
+        if person not in THIRD_PERSON and persons[person] > 1:
+            # "Tom sent my report" would be about two people.
+            if _is_possessive(token):
+                seen.remove(name)
+            else:
+                changes[at] = [words[at], Word(f"({name})")]
+            continue
+        ending = possessive_ending(name.split()[-1]) if _is_possessive(token) else ""
+        changes[at] = [Word(name + ending, token)]
+        if person not in THIRD_PERSON and not _is_plural_name(name, person):
+            changes |= _agreeing(token, free)
+    for at, token in free.items():
+        owner = owner_of(token) if token.lower_ == "the" else None
+        if owner and owner not in seen and not present & {*name_words(owner)[-1:]}:
+            seen.add(owner)
+            changes[at] = [Word(owner + possessive_ending(owner.split()[-1]), token)]
+    return [new for at, word in enumerate(words) for new in changes.get(at, [word])]
+
+
+def _unquoted(words: list[Word]) -> dict[int, Token]:
+    depth, found = 0, {}
+    for at, word in enumerate(words):
+        if word.opens is not None and word.text in QUOTES:
+            depth += 1 if word.opens else -1
+        elif depth <= 0 and word.token is not None:
+            found[at] = word.token
+    return found
+
+
+def _is_replaceable(pronoun: Token, following: list[Word]) -> bool:
+    is_reflexive = pronoun.lower_.endswith(("self", "selves"))
+    is_counted = any(word.text.lower() in _COUNTING for word in following)
+    return not (is_reflexive or is_counted or pronoun.dep_ == "expl")
+
+
+def _is_possessive(pronoun: Token) -> bool:
+    is_owner = pronoun.tag_ == "PRP$" or pronoun.dep_ in ("nmod:poss", "poss")
+    return is_owner or pronoun.lower_ in _STANDALONE_POSSESSIVES
+
+
+def _is_named_already(pronoun: Token, name: str, present: set[str], free: dict[int, Token]) -> bool:
+    if present & {*name_words(name)[-1:]}:
+        return True
+    entity = entity_of(pronoun)
+    nouns = (x for x in free.values() if x.pos_ in ("NOUN", "PROPN") and x.dep_ != "compound")
+    return any(entity_of(noun) == entity for noun in nouns)
+
+
+def _is_plural_name(name: str, person: str) -> bool:
+    last = name.split()[-1]
+    return person != "i" and (" and " in name or (last.islower() and last.endswith("s")))
+
+
+def _agreeing(subject: Token, free: dict[int, Token]) -> dict[int, list[Word]]:
+    """The verbs that change when "I" or "you" becomes a name."""
+    changes = {}
+    for at, token in free.items():
+        if token.tag_ == "VBP" or token.lower_ == "were":
+            verb = token.head if token.dep_ in ("aux", "aux:pass", "cop") else token
+            if leading_verb(verb) == token and subject_of(verb) == subject:
+                changes[at] = [Word(third_person(uncontracted(token).lower()), token)]
+    return {} if any(x.dep_ == "conj" for x in subject.rights) else changes

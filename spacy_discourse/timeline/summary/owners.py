@@ -1,0 +1,33 @@
+"""The owner that a bridge gives a part: "the warehouse" for "the roof"."""
+
+from bisect import bisect_left
+
+from spacy.tokens import Token
+
+from ...annotations import store
+from ...annotations.entities import entity_of
+from ...lang.names import PRONOUNS
+
+_KINDS = ("entity-meronomy", "entity-property")
+_LEAST_SCORE = 0.6
+_LONGEST_OWNER = 4
+
+
+def owner_of(article: Token) -> str | None:
+    """For the "the" that opens a bridge's anaphor. None unless the bridge is sure."""
+    doc, noun = article.doc, article.head
+    rows = store.read(doc, "bridges", ())
+    # The resolver stores them in reading order.
+    at = bisect_left(rows, article.idx, key=lambda row: row["anaphor"][0])
+    if at == len(rows) or rows[at]["anaphor"][0] != article.idx:
+        return None
+    is_described = any(x.dep_.startswith(("nmod", "acl")) for x in noun.children)
+    if rows[at]["kind"] not in _KINDS or rows[at]["score"] < _LEAST_SCORE or is_described:
+        return None
+    whole = store.unpack_span(doc, rows[at]["antecedent"])
+    entity = entity_of(whole)
+    first, *rest = (entity.name if entity else whole.text).split()
+    if noun.pos_ != "NOUN" or first.lower() in PRONOUNS or len(rest) >= _LONGEST_OWNER:
+        return None
+    is_article = first.lower() in ("a", "an", "the", "this", "that")
+    return " ".join(["the" if is_article else first, *rest])

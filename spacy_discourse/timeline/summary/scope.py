@@ -1,0 +1,154 @@
+"""How much of its sentence a row needs: the clause that heads it, and the way down to the event."""
+
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from ...annotations.event_dates import get_dating
+from ...lang.connectives import FACTUAL_LINKS
+from ...lang.dependencies import AUXILIARIES, OBJECTS
+from ...lang.names import QUANTIFIERS
+from ...lang.verbs import RELATING, SAYING, UNCOMMITTED
+from ...lang.words import NEGATIVE_SUBJECTS, ORDERING
+from ..rows import ACTUAL
+from .subjects import understood_subject
+from .tree import (
+    ANY_SUBJECT,
+    RELATIVE_CLAUSES,
+    child,
+    first_conjunct,
+    is_bound,
+    is_condition,
+    is_finite,
+    is_negated,
+    is_predicate,
+    leading_verb,
+    link_of,
+    shared_auxiliaries,
+    subject_of,
+)
+
+_UNASSERTED = ("hypothetical", "hedged")
+_INSIDE_WORDS = (*AUXILIARIES, "case", "mark", "fixed", "flat", "goeswith", "compound:prt", "punct")
+_OWN_SENTENCES = ("ROOT", "parataxis", "list", "dep")
+
+
+class Scope(NamedTuple):
+    """What one row is cut from."""
+
+    event: Span
+    # The head of the row. It is a noun where the row is only a phrase.
+    verb: Token
+    # The tokens from the event up to that.
+    path: Set[int]
+    # The tokens of all time expressions, and of those that the row's date shows.
+    times: Set[int]
+    shown: Set[int]
+
+
+def scope_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Scope:
+    head = event.root
+    status = statuses.get(head.i, ACTUAL)
+    path = {token.i for token in event}
+    while head.dep_ in _INSIDE_WORDS or (head.dep_ in ("amod", "compound") and head.head != head):
+        head = head.head
+        path.add(head.i)
+    is_phrase_enough = head == event.root or event.root.dep_ != "case"
+    if is_predicate(head) or not (is_phrase_enough and _stands_as_phrase(head, event, status)):
+        while (higher := _needed_above(head, statuses.get(head.i, status))) is not None:
+            while head != higher:
+                head = head.head
+                path.add(head.i)
+            status = ACTUAL
+    dates = [date for date in get_dating(event) if date]
+    shown = {token.i for date in dates for span in date.evidence for token in span}
+    return Scope(event, head, path, times, shown)
+
+
+def _stands_as_phrase(noun: Token, event: Span, status: str) -> bool:
+    """Whether a nominal event is better told without the clause that it stands in."""
+    part = noun
+    while part.head != part and not is_predicate(part.head):
+        part = part.head
+    verb = part.head
+    own, verbs = (get_dating(x).date for x in (event, noun.doc[verb.i : verb.i + 1]))
+    if own and verbs and (own.start, own.end) != (verbs.start, verbs.end):
+        return status == ACTUAL
+    is_core = first_conjunct(noun).dep_ in (*ANY_SUBJECT, *OBJECTS)
+    has_argument = any(x.dep_ == "nmod" and link_of(x) in ("of", "by") for x in noun.rights)
+    is_owned = child(noun, ("nmod:poss",)) is not None and link_of(noun) in ORDERING
+    return status == ACTUAL and not is_core and (has_argument or is_owned)
+
+
+def _needed_above(token: Token, status: str) -> Token | None:
+    """The word whose clause this one cannot do without. None if it makes a statement alone."""
+    if token.head == token:
+        return None
+    if not is_predicate(token):
+        return None if token.dep_ in _OWN_SENTENCES else token.head
+    first = first_conjunct(token)
+    if token != first and (is_bound(token) or not is_predicate(first)):
+        is_whole = is_finite(token) and child(token, ANY_SUBJECT) and not is_predicate(first)
+        return None if is_whole else token.head
+    return None if _is_statement(token, first, status) else first.head
+
+
+def _is_statement(verb: Token, first: Token, status: str) -> bool:
+    """`first` is the first of the verb's conjuncts, which says what they all are to their head."""
+    relation, governor = first.dep_, first.head
+    has_tense = is_finite(verb) or any(map(is_finite, shared_auxiliaries(verb)))
+    if governor == first or (relation in _OWN_SENTENCES and subject_of(verb)):
+        return True
+    if relation == "xcomp":
+        return verb != first and has_tense and understood_subject(verb) is not None
+    if relation in RELATIVE_CLAUSES:
+        return has_tense and status not in _UNASSERTED and _is_definite(governor)
+    link = link_of(first)
+    if is_condition(first) or (relation == "advcl:relcl" and link not in ("where", "when")):
+        return False
+    if not has_tense:
+        return status == ACTUAL and _is_factual_participle(verb, first)
+    if subject_of(verb) is None or status in _UNASSERTED or governor.tag_ == "WRB":
+        return False
+    if relation.startswith("advcl"):
+        # "As she said" lacks its object, and "so that it fits" need not come about.
+        is_complete = link != "as" or verb.lemma_.lower() not in SAYING
+        return is_complete and link not in ("than", "so", "like")
+    is_asked = any(x.left_edge.tag_.startswith("W") for x in first.lefts if x.dep_ != "mark")
+    return not is_asked and not _withholds(governor) and (relation != "acl" or status == ACTUAL)
+
+
+def _is_definite(noun: Token) -> bool:
+    """Whether a relative clause says something of it: not so of "anyone" or "what"."""
+    words = (noun.lower_, *(x.lower_ for x in noun.lefts if x.dep_ == "det"))
+    is_open = any(x in QUANTIFIERS or x in NEGATIVE_SUBJECTS or x.startswith("any") for x in words)
+    # "The first man who landed" is the first only among those who did.
+    is_open |= any(x.tag_ == "JJS" or x.lower_ in ("only", "first", "last") for x in noun.lefts)
+    return not is_open and not noun.tag_.startswith("W") and not is_predicate(noun)
+
+
+def _is_factual_participle(verb: Token, first: Token) -> bool:
+    link = link_of(first)
+    if leading_verb(verb).tag_ not in ("VBG", "VBN") or is_negated(verb):
+        return False
+    if verb.lemma_.lower() in RELATING or (link and link not in FACTUAL_LINKS):
+        return False
+    if first.dep_ == "acl":
+        return not link and _is_definite(first.head)
+    # What comes of "wants to start by asking" is as unsure as the starting.
+    is_adjunct = first.dep_ in ("advcl", *_OWN_SENTENCES) and first.head.tag_ != "VB"
+    return is_adjunct and (subject_of(verb) or understood_subject(verb)) is not None
+
+
+def _withholds(governor: Token) -> bool:
+    """Whether it denies, doubts or only asks for the clause that it takes."""
+    is_none = any(
+        x.left_edge.lower_ in NEGATIVE_SUBJECTS
+        for x in governor.lefts
+        if x.dep_ in ("det", *ANY_SUBJECT)
+    )
+    is_false = governor.lower_ in ("false", "untrue", "unlikely", "possible", "likely", "unclear")
+    if any(x.dep_ == "advcl" and is_condition(x) for x in governor.children):
+        return True
+    return is_none or is_false or is_negated(governor) or governor.lemma_.lower() in UNCOMMITTED

@@ -1,0 +1,199 @@
+"""Makes a clause stand alone: gives it its subject and a tense, and puts its parts in order."""
+
+from collections.abc import Set
+
+from spacy.tokens import Token
+
+from ...lang.connectives import CIRCUMSTANCES
+from ...lang.dependencies import OBJECTS
+from ...lang.inflection import past_of, third_person
+from ...lang.names import PRONOUNS
+from ...lang.verbs import SAYING
+from .pruning import kept_words
+from .scope import Scope
+from .subjects import antecedent, understood_subject
+from .tree import (
+    RELATIVE_CLAUSES,
+    child,
+    first_conjunct,
+    is_finite,
+    is_plural,
+    is_predicate,
+    is_relative_pronoun,
+    leading_verb,
+    link_of,
+    shared_auxiliaries,
+    subject_of,
+)
+from .words import QUOTES, Word, possessive_ending, quoted, words_of
+
+_PLACING = ("in", "at", "on", "near", "inside", "outside")
+
+
+def statement(scope: Scope) -> list[Word]:
+    verb = scope.verb
+    kept = _trimmed(kept_words(verb, scope), scope) | {token.i for token in scope.event}
+    if not is_predicate(verb):
+        return words_of(verb.doc, kept)
+    first = first_conjunct(verb)
+    if first.dep_ in RELATIVE_CLAUSES:
+        return _from_relative_clause(first, kept, scope)
+    leader = next(iter(shared_auxiliaries(verb)), leading_verb(verb))
+    if first.head != first and leader.tag_ in ("VBG", "VBN") and not is_finite(verb):
+        return _from_participle(leader, kept, scope)
+    is_headless = leader.tag_ in ("VBD", "VBZ", "MD") and subject_of(verb) is None
+    if is_headless and (subject := understood_subject(verb)) and subject.i not in kept:
+        return _as_subject(subject, verb, scope) + words_of(verb.doc, kept)
+    if said := _said_before(verb, kept, scope):
+        return _with_what_was_said(said, kept - said, scope)
+    is_question = first.head == first and any(x.text == "?" for x in first.rights)
+    return [*words_of(verb.doc, kept), *([Word("?")] if is_question else [])]
+
+
+def _trimmed(kept: set[int], scope: Scope) -> set[int]:
+    """Without a conjunction at either end, wherever the tree has hung it."""
+    doc, order = scope.verb.doc, sorted(kept)
+    return kept - {i for i in order[:1] + order[-1:] if doc[i].tag_ == "CC" and doc[i].dep_ == "cc"}
+
+
+def _noun_phrase(noun: Token, clause: Token, scope: Scope) -> list[Word]:
+    """A noun from outside the row's clause, without that clause."""
+    outside = {clause.i, *(x.i for x in clause.ancestors if noun.is_ancestor(x))}
+    # A clause about "Ann" in "Ann, who left, and Bo" is not about Bo.
+    outside |= {x.i for x in noun.rights if x.i > clause.i > noun.i}
+    kept = kept_words(noun, scope._replace(path=frozenset(), shown=frozenset()), outside)
+    return words_of(noun.doc, kept)
+
+
+def _from_participle(leader: Token, kept: set[int], scope: Scope) -> list[Word]:
+    verb, first = scope.verb, first_conjunct(scope.verb)
+    words, own = words_of(verb.doc, kept), subject_of(verb)
+    subject = own or understood_subject(verb)
+    if subject is None:
+        return words
+    plural = is_plural(subject)
+    at = next((i for i, word in enumerate(words) if word.token == leader), None)
+    if at is None or not (leader.tag_ == "VBN" or leader.lower_.endswith("ing")):
+        return words
+    if leader.tag_ == "VBG":
+        words[at] = Word(_finite_form(leader, first, is_plural=plural), leader)
+    elif not own or link_of(first) == "with":  # A headline needs no "was".
+        while at and (before := words[at - 1].token) and before.dep_ == "advmod":
+            at -= 1
+        words.insert(at, Word("were" if plural else "was"))
+    return words if own else _as_subject(subject, first, scope) + words
+
+
+def _as_subject(noun: Token, clause: Token, scope: Scope) -> list[Word]:
+    words = _noun_phrase(noun, clause, scope)
+    if len(words) == 1 and (nominative := PRONOUNS.get(noun.lower_)):
+        return [Word("I" if nominative == "i" else nominative, noun)]
+    return words
+
+
+def _finite_form(gerund: Token, clause: Token, *, is_plural: bool) -> str:
+    """In the tense of the clause that it hangs from."""
+    finite = next((leading_verb(x) for x in clause.ancestors if is_finite(x)), None)
+    is_present = finite is not None and finite.tag_ in ("VBZ", "VBP") and finite.lemma_ != "have"
+    lemma = gerund.lemma_.lower()
+    if not is_present or link_of(clause) or lemma in ("have", "be", "", gerund.lower_):
+        return past_of(gerund.text, is_plural=is_plural)
+    return lemma if is_plural else third_person(lemma)
+
+
+def _from_relative_clause(clause: Token, kept: set[int], scope: Scope) -> list[Word]:
+    """Puts the noun where its pronoun, or its gap, belongs."""
+    verb, doc = scope.verb, clause.doc
+    noun = _noun_phrase(antecedent(clause), clause, scope)
+    subject = subject_of(verb)
+    opening = (doc[i] for i in sorted(kept) if i < verb.i)
+    pronoun = next((x for x in opening if x.tag_.startswith("W") or _is_relative_that(x)), None)
+    if pronoun is None:
+        if subject is None:
+            return noun + words_of(doc, kept)
+        is_object = verb == clause and clause.head.lemma_.lower() not in CIRCUMSTANCES
+        return _inserted(noun if is_object else [], _gap(verb, kept), kept, scope)
+    phrase = pronoun
+    while phrase.head.i < verb.i and phrase.head.i in kept and not is_predicate(phrase.head):
+        phrase = phrase.head
+    moved = {x.i for x in phrase.subtree if x.i in kept and x.i < verb.i}
+    if pronoun.lower_ == "whose":
+        noun = [*noun, Word(possessive_ending(noun[-1].text))]
+    elif pronoun.tag_ == "WRB":
+        noun = _as_place(noun, clause.head) if pronoun.lower_ == "where" else []
+    filled = [
+        x for word in words_of(doc, moved) for x in (noun if word.token == pronoun else [word])
+    ]
+    rest = kept - moved
+    if phrase == subject or subject is None:
+        return filled + words_of(doc, rest)
+    if phrase.dep_.startswith("nsubj"):  # "A letter that he said was lost"
+        return _inserted(filled, leading_verb(phrase.head).i - 1, rest, scope)
+    stranded = [x.i for x in phrase.rights if x.dep_ == "case" and x.i > verb.i]
+    if phrase.dep_ in OBJECTS or stranded:
+        return _inserted(filled, max([phrase.head.i, *stranded]), rest, scope)
+    return words_of(doc, rest) + filled
+
+
+def _is_relative_that(token: Token) -> bool:
+    return is_relative_pronoun(token) or (token.lower_ == "that" and token.pos_ == "PRON")
+
+
+def _as_place(noun: list[Word], head: Token) -> list[Word]:
+    link = link_of(head)
+    return [Word(link if link in _PLACING else "in" if head.pos_ == "PROPN" else "at"), *noun]
+
+
+def _gap(verb: Token, kept: Set[int]) -> int | None:
+    """The token after which an object is missing, as in "the figures I promised to send"."""
+    while (inner := child(verb, ("xcomp",))) and inner.pos_ == "VERB" and inner.i in kept:
+        verb = inner
+    stranded = (x for x in verb.rights if x.pos_ == "ADP" and x.dep_.startswith("obl"))
+    if preposition := next(stranded, None):
+        return preposition.i
+    return None if child(verb, (*OBJECTS, "cop")) else verb.i
+
+
+def _inserted(words: list[Word], after: int | None, kept: Set[int], scope: Scope) -> list[Word]:
+    doc = scope.verb.doc
+    if after is None or not words:
+        return words_of(doc, kept)
+    before, behind = {i for i in kept if i <= after}, {i for i in kept if i > after}
+    return words_of(doc, before) + words + words_of(doc, behind)
+
+
+def _said_before(verb: Token, kept: Set[int], scope: Scope) -> set[int]:
+    """What was said, where it comes before its verb: "The road is shut, police said"."""
+    if verb.lemma_.lower() not in SAYING:
+        return set()
+    content = child(verb, ("ccomp",))
+    if content is not None:
+        is_before = content.i < verb.i
+        return {x.i for x in content.subtree if x.i in kept} if is_before else set()
+    is_bare = not child(verb, ("xcomp", "cop", "aux:pass")) and verb.dep_ == "parataxis"
+    if is_bare and _is_inserted(verb):
+        return kept_words(verb.head, scope._replace(path=frozenset()), {verb.i})
+    return set()
+
+
+def _is_inserted(verb: Token) -> bool:
+    """Set off by a comma, as "he said" is, and not by a semicolon."""
+    first = verb.left_edge.i
+    marks = {x.text for x in verb.doc[max(first - 2, 0) : first + 2]}
+    is_tag = verb.tag_ in ("VBD", "VBZ", "VBP") and not child(verb, ("advcl", "parataxis"))
+    return is_tag and "," in marks and ";" not in marks
+
+
+def _with_what_was_said(said: Set[int], frame: Set[int], scope: Scope) -> list[Word]:
+    verb, doc = scope.verb, scope.verb.doc
+    subject = subject_of(verb)
+    speaker = {x.i for x in subject.subtree if x.i in frame} if subject else set()
+    opening = words_of(doc, speaker) + words_of(doc, frame - speaker)
+    content = words_of(doc, said)
+    edges = doc[max(min(said) - 1, 0) : min(said)], doc[max(said) + 1 : max(verb.i, max(said) + 3)]
+    is_direct = any(x.text in QUOTES for edge in edges for x in edge) or any(
+        PRONOUNS.get(word.text.lower()) in ("i", "we", "you") for word in content
+    )
+    if is_direct and not any(word.opens for word in content):
+        return [*opening, Word(":"), *quoted(content)]
+    return opening + ([] if content[0].text.lower() == "that" else [Word("that")]) + content
