@@ -1,16 +1,52 @@
 """Whether an event happened: its row's `status`."""
 
+from typing import Any
+
 from spacy.tokens import Span
 
 from ..annotations import attributes, store
-from ..annotations.sections import section_of
+from ..annotations.claims import Claim, get_claim
+from ..annotations.sections import section_of, sent_by
 from ..lang.words import NEGATIVE_SUBJECTS, PLANNING_STEMS
 from .domains import domains
 from .rows import ACTUAL
 
+# The claim detector overrules the tagger only beyond these probabilities, which were set on dev.
+_SURELY_NOT, _SURELY = 0.1, 0.9
+
 
 def status_of(event: Span) -> str:
     found = attributes.stored(event, store.EVENTS)
+    status, claim = _tagged_status(event, found), get_claim(event)
+    # A user's correction stands, and so does what the layout or a domain's own component shows.
+    if claim is None or claim.actual != found.get("actual", True) or sent_by(event):
+        return status
+    if status in ("hedged", "third-party"):
+        return status
+    if status != "negated" and not found.get("modality"):
+        status = _revised(status, claim, event)
+    if claim.stance == "denied" or (claim.stance == "alleged" and _is_told_as_fact(status, claim)):
+        return "alleged"
+    return status
+
+
+def _is_told_as_fact(status: str, claim: Claim) -> bool:
+    """ "He never paid" can be alleged too."""
+    return status in (ACTUAL, "negated") or claim.happened > 0.5
+
+
+def _revised(status: str, claim: Claim, event: Span) -> str:
+    section = section_of(event)
+    if section and (section.is_ahead or section.is_record):
+        return status
+    if claim.happened > _SURELY:
+        return ACTUAL
+    if claim.happened < (_SURELY_NOT if status == ACTUAL else 0.5):
+        return "planned" if status == "planned" or claim.planned > 0.5 else "hypothetical"
+    return status
+
+
+def _tagged_status(event: Span, found: dict[str, Any]) -> str:
     tense, head = found.get("tense"), event.root
     subjects = [child for child in head.children if child.dep_.startswith("nsubj")]
     if found.get("negated") or any(

@@ -1,0 +1,60 @@
+"""Words that report, allege and deny, and those that only lead to another event."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Trained weights depend on these stems, which are for `str.startswith`.
+REPORTING_STEMS = _stems(
+    "accord acknowledg added adds admit advis announc comment conced confirm declar disclos "
+    "explain indicat inform mention noted notes noting quot recall recount remark repli report "
+    "respond reveal said say stated states stating tell testif told tweet warn writes wrote"
+)
+ALLEGING_STEMS = _stems(
+    "accus alleg argu assert avers averred blam boast claim contend contention counter "
+    "imagin insinuat insist maintain pretend profess purport reckon retort submission submit "
+    "suggest suspect suspicio swear swore theori"
+)
+HEARSAY_STEMS = _stems(
+    "allegedly apparently gossip hearsay hoax legend ostensibl purportedly reportedly reputed "
+    "rumor rumour speculat supposedly unconfirmed unproven unsubstantiated unverified whisper"
+)
+DENYING_STEMS = _stems("acquit cleared contest denial denie deny disput refut reject untrue")
+# What may open someone's side of a story, and what may close it.
+ACCOUNT_STEMS = _stems(
+    "account affidavit believ case charge complain indict lawsuit petition plead position story "
+    "theory think thought version"
+)
+FINDING_STEMS = _stems(
+    "actually certain conclud convict determin establish fact find found prove satisfied show "
+    "substantiat true truth undisputed"
+)
+SENTENCE_ENDS = _words(". ! ? ... …")
+QUOTATION_MARKS = _words("\" “ ” `` ''")
+FIRST_PERSON = _words("i we me us my our")
+FUTURE_WORDS = _words("will shall 'll ’ll due must")
+
+# The rest are lemmas. These verbs pass on what was said, and are not news themselves.
+REPORTING = _words(
+    "add comment confirm continue emphasise emphasize explain indicate mention note observe point "
+    "quote recall recount reiterate remark report reveal say show state stress tell write"
+)
+# These are news, unless the list has what they say.
+ASSERTING = _words(
+    "acknowledge allege announce argue assert aver believe claim contend disclose estimate inform "
+    "insist maintain submit suggest suspect testify think"
+)
+ASPECT_VERBS = _words("begin commence continue finish go keep manage proceed resume start")
+# With an event as its subject or object, each says only that it happened.
+OCCURRING = _words("come ensue follow happen last occur transpire")
+LIGHT_VERBS = _words("carry conduct do give have hold launch make perform stage take undergo")
+# Never an entry of a chronology.
+FILLERS = _words(
+    "accord according appear concern consist guess hope include involve know let like mean need "
+    "refer regard relate seem thank want wish wonder"
+)

@@ -1,0 +1,120 @@
+"""Says of each event whether it happened, how the author stands to it, and who its source is."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+import numpy
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+from torch import Tensor
+
+from ..annotations import attributes, store
+from ..annotations.claims import Claim, set_claims
+from ..annotations.gold import covering_span
+from ..annotations.record import ClaimRecord, Extent, Record, Stance
+from ..errors import DiscourseError
+from ..models.claims import AHEAD, BEHIND, claim_loss
+from ..models.head import Arrays, Head, Tensors
+from ..models.losses import UNKNOWN
+from ..scoring.claims import score_claims
+from .head_pipe import HeadPipe
+from .requirements import EVENTS
+from .word_cues import TITLE, WordCues, word_cues
+
+# In the order of the model's outputs.
+_STANCES: list[Stance] = list(get_args(Stance))
+
+_State = tuple[list[Span], WordCues]
+
+
+class ClaimDetector(HeadPipe):
+    _spans = (EVENTS,)
+
+    def __init__(self, vocab: Vocab, model: Head, name: str, *, threshold: float) -> None:
+        super().__init__(vocab, model, name)
+        if not 0 <= threshold <= 1:
+            raise DiscourseError(f"{name}.threshold is from 0 to 1, not {threshold}.")
+        self.threshold = threshold
+
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, _State | None]:
+        events = store.spans_of(doc, store.EVENTS)
+        if not events or not len((cues := word_cues(doc)).words):
+            return None, None
+        return _inputs(cues, events), (events, cues)
+
+    def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
+        ordered = sorted(gold.claims or (), key=lambda claim: claim.offsets)
+        found = [(span, x) for x in ordered if (span := covering_span(doc, x))]
+        if not found:
+            return None
+        cues = word_cues(doc)
+        claims = [claim for _, claim in found]
+        targets = {
+            "happened": [_binary(x.happened) for x in claims],
+            "planned": [UNKNOWN if x.happened else _binary(x.planned) for x in claims],
+            "stance": [self._index(_STANCES, x.stance) for x in claims],
+            "source": [_right_sources(cues, span, claim) for span, claim in found],
+        }
+        inputs = _inputs(cues, [span for span, _ in found])
+        return inputs, {name: numpy.array(x) for name, x in targets.items()}
+
+    def _loss(self, logits: Tensors, targets: Tensors) -> Tensor:
+        return claim_loss(logits, targets)
+
+    def _annotate(self, doc: Doc, state: _State | None, logits: Tensors) -> None:
+        set_claims(doc, self._decode(*state, logits) if state else ())
+
+    def _decode(
+        self, events: list[Span], cues: WordCues, logits: Tensors
+    ) -> Iterator[tuple[Span, Claim]]:
+        happened, planned = (logits[name].sigmoid().tolist() for name in ("happened", "planned"))
+        stances = logits["stance"].softmax(-1).tolist()
+        sources = logits["source"].softmax(-1)
+        nobody, (best, columns) = sources[:, 0].tolist(), sources[:, 1:].max(dim=1)
+        for i, event in enumerate(events):
+            stance, source = self._stance(*stances[i]), None
+            # A plain report nearly always names its source, and a rumour often does not.
+            if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 0.5):
+                word = int(cues.words[cues.row_of(event) + int(columns[i]) - BEHIND])
+                source = event.doc[word : word + 1]
+            actual = attributes.stored(event, store.EVENTS).get("actual", True)
+            yield event, Claim(stance, source, happened[i], planned[i], actual)
+
+    def _stance(self, vouched: float, reported: float, alleged: float, denied: float) -> Stance:
+        if alleged + denied > self.threshold:
+            return "alleged" if alleged > denied else "denied"
+        return "reported" if reported + alleged > vouched else "vouched"
+
+    def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
+        return score_claims(pairs)
+
+
+def _inputs(cues: WordCues, events: Sequence[Span]) -> Arrays:
+    opens = [numpy.diff(x, prepend=-1) for x in (cues.sentences, cues.paragraphs)]
+    rows = [cues.kinds, 16 + cues.shapes, 20 + cues.is_quoted, 22 + opens[0] + opens[1]]
+    return {
+        "words": cues.words,
+        "cues": numpy.stack(rows, axis=1),
+        "places": numpy.stack([cues.sentences, cues.paragraphs], axis=1),
+        "events": numpy.array([cues.row_of(event) for event in events]),
+    }
+
+
+def _binary(value: bool | None) -> int:
+    return UNKNOWN if value is None else int(value)
+
+
+def _right_sources(cues: WordCues, event: Span, claim: ClaimRecord) -> numpy.ndarray:
+    """Any word of a name will do, since corpora differ on which is its head."""
+    right = numpy.zeros(BEHIND + AHEAD + 2, bool)
+    right[0] = claim.source == "nobody"
+    if isinstance(claim.source, Extent) and (source := covering_span(event.doc, claim.source)):
+        first = last = cues.row_of(source)
+        is_name = (cues.shapes == TITLE) & (cues.sentences == cues.sentences[first])
+        while is_name[last] and last + 1 < len(is_name) and is_name[last + 1]:
+            last += 1
+        while is_name[first] and first and is_name[first - 1]:
+            first -= 1
+        window = cues.row_of(event) + numpy.arange(-BEHIND, AHEAD + 1)
+        right[1:] = (first <= window) & (window <= last)
+    return right

@@ -1,0 +1,86 @@
+"""What the claim and salience heads read besides vectors. Trained weights depend on all of it.
+
+None of it comes from a parser, so these heads train without one, and outlive a change of it.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy
+from spacy.attrs import ORTH
+from spacy.tokens import Doc, Span
+
+from ..lang import speech
+from ..lang.words import NEGATIONS
+from .syntax import word_indices
+
+_STEMS = (
+    speech.HEARSAY_STEMS,
+    speech.REPORTING_STEMS,
+    speech.ALLEGING_STEMS,
+    speech.DENYING_STEMS,
+    speech.ACCOUNT_STEMS,
+    speech.FINDING_STEMS,
+)
+_WORDS = (
+    speech.SENTENCE_ENDS,
+    speech.QUOTATION_MARKS,
+    speech.FIRST_PERSON,
+    speech.FUTURE_WORDS,
+    NEGATIONS,
+)
+_END, _QUOTE = 1, 2
+LOWER, TITLE, NUMBER, OTHER = range(4)
+
+
+class WordCues(NamedTuple):
+    """An entry for each word of a Doc."""
+
+    # Its index in the Doc.
+    words: numpy.ndarray
+    # Which word list has it, from 1, or else 0.
+    kinds: numpy.ndarray
+    shapes: numpy.ndarray
+    is_quoted: numpy.ndarray
+    sentences: numpy.ndarray
+    paragraphs: numpy.ndarray
+    # Equal for words that begin alike.
+    stems: numpy.ndarray
+
+    def row_of(self, span: Span) -> int:
+        """That of its first word."""
+        return min(int(self.words.searchsorted(span.start)), len(self.words) - 1)
+
+
+def word_cues(doc: Doc) -> WordCues:
+    distinct, inverse = numpy.unique(doc.to_array(ORTH), return_inverse=True)
+    texts = [doc.vocab.strings[orth] for orth in distinct.tolist()]
+    kinds, shapes, newlines = numpy.array([_describe(text) for text in texts])[inverse].T
+    words = word_indices(doc)
+    stems = numpy.unique([text[:5].lower() for text in texts], return_inverse=True)[1]
+    kinds, shapes = kinds[words], shapes[words]
+    breaks = numpy.diff(newlines.cumsum()[words], prepend=0)
+    breaks[:1] = 0
+    paragraphs = (breaks > 1).cumsum()
+    is_mark = kinds == _QUOTE
+    marks = is_mark.cumsum() - is_mark
+    is_quoted = (marks - marks[paragraphs.searchsorted(paragraphs)]) % 2 == 1
+    is_closing = is_mark & is_quoted
+    has_ended = (kinds == _END) | (is_closing & _shifted(kinds == _END))
+    begins = (_shifted(has_ended) & ~is_closing) | (breaks > 0)
+    sentences = ((begins & (shapes != LOWER)) | (breaks > 1)).cumsum()
+    return WordCues(words, kinds, shapes, is_quoted, sentences, paragraphs, stems[inverse][words])
+
+
+def _shifted(flags: numpy.ndarray) -> numpy.ndarray:
+    """Each word gets the flag of the one before it."""
+    return numpy.concatenate([[False], flags[:-1]])
+
+
+@lru_cache(20_000)
+def _describe(text: str) -> tuple[int, int, int]:
+    lower, first = text.lower(), text[0]
+    matches = [*(lower in words for words in _WORDS), *map(lower.startswith, _STEMS)]
+    kind = matches.index(True) + 1 if any(matches) else 0
+    shapes = [first.islower(), first.isupper(), first.isdigit(), True]
+    return kind, shapes.index(True), text.count("\n")
