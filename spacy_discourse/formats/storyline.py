@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
 
-from ..annotations.record import Record
+from ..annotations.record import Record, SalienceRecord
 from ..files import located
 from ..timex.values import Unit, period_of
 from .cat import CatDocument, Markable, read_cat
@@ -53,6 +53,24 @@ def read_storyline(path: Path | str) -> Record:
             dct=days[0] if days else None,
             event_dates=sorted(filter(None, dates), key=lambda x: x.offsets),
         )
+
+
+def read_climaxes(path: Path | str) -> Record:
+    """Read the same text, with the event that its story turns on.
+
+    Only reporting and aspect verbs are known not to be key events, so `salience` is partial.
+    """
+    document = read_cat(path)
+    joined = _join(document)
+    scores = {}
+    for markable in document.markables.values():
+        is_climax = markable.element.get("climaxEvent") == "TRUE"
+        is_minor = markable.element.tag in ("ACTION_REPORTING", "ACTION_ASPECTUAL")
+        if (is_climax or is_minor) and (extent := markable.extent(joined)):
+            scores[extent.offsets] = float(is_climax)
+    salience = [SalienceRecord(start=a, end=b, score=x) for (a, b), x in sorted(scores.items())]
+    name = Path(path).name.partition(".")[0]
+    return Record(id=name, text=joined.text, salience=salience, partial=["salience"])
 
 
 def _join(document: CatDocument) -> Detokenized:

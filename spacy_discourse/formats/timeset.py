@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..annotations.record import EventDateRecord, Record
+from ..annotations.record import EventDateRecord, Record, SalienceRecord
 from ..errors import FormatError
 from ..files import located, numbered_lines, ways_of_counting
 from .datelines import day_of
@@ -27,8 +27,8 @@ class _Trigger(NamedTuple):
 def read_timeset(path: Path | str) -> Record:
     """Read one `.ann` file and the `.txt` beside it, which opens with a headline and a date.
 
-    The notes are free text. An event is listed only if its time's note is a date or a duration
-    between two, or if its own note says that its time is unknown.
+    Every event is in `salience`. The notes are free text, so an event is in `event_dates` only if
+    its time's note is a date or a duration between two, or its own says that its time is unknown.
     """
     source = files_of(Path(path))[0]
     items: dict[str, tuple[int, list[str]]] = {}
@@ -51,12 +51,13 @@ def read_timeset(path: Path | str) -> Record:
             triggers.append(_Trigger(number, int(start), int(end), words[roles["event"]], note))
     # The events' words tell how the text's characters were counted.
     raw = max(ways_of_counting(source), key=lambda text: sum(x.is_in(text) for x in triggers))
-    dates = []
+    dates, listed = [], set()
     for trigger in triggers:
         with located(path, trigger.line):
             if not trigger.is_in(raw):
                 raise ValueError(f"{source.name} has no {' '.join(trigger.words)!r} at that place")
             first, last = (len(_spaced(raw[:x])) for x in (trigger.start, trigger.end))
+            listed.add((first, last))
             if _read_note(event := EventDateRecord(start=first, end=last), trigger.note):
                 dates.append(event)
     if len(lines := _spaced(raw).split("\n\n")) < 2:
@@ -67,6 +68,7 @@ def read_timeset(path: Path | str) -> Record:
             text=_spaced(raw),
             dct=day_of(lines[1]),
             event_dates=sorted(dates, key=lambda date: date.offsets),
+            salience=[SalienceRecord(start=start, end=end) for start, end in sorted(listed)],
         )
 
 

@@ -13,6 +13,7 @@ from ..formats.jsonl import read_jsonl, write_jsonl
 from .declarations import (
     DEFAULT_CONFIG,
     SPLITS,
+    Split,
     SplitRecord,
     load_corpora,
     output_names,
@@ -103,9 +104,10 @@ def _by_id(path: Path, prefix: str, record: Record) -> SplitRecord:
     genre, _, number = record.id.rpartition("-")
     if not (genre.isalpha() and number.isdecimal()):
         raise FormatError(path, None, f"the id {record.id!r} is not like 'bio-001'")
-    return SplitRecord(_split_of(int(number)), f"{prefix}-{genre}", record)
+    return SplitRecord(split_of_number(int(number)), f"{prefix}-{genre}", record)
 
 
-def _split_of(number: int) -> str:
+def split_of_number(number: int) -> Split:
     """Of every twenty texts, two are for dev and two for test."""
-    return {4: "dev", 9: "dev", 14: "test", 19: "test"}.get(number % 20, "train")
+    held_out: dict[int, Split] = {4: "dev", 9: "dev", 14: "test", 19: "test"}
+    return held_out.get(number % 20, "train")

@@ -1,12 +1,13 @@
 """Prepares the labels of the heads that are trained on their own, in a folder for each task.
 
 A task is a file in tasks/, written like corpora.cfg. The files of its `[corpora]` are among the
-assets, and those of its `[model_labels]` are in the folder of model labels.
+assets, and those of its `[model_labels]` are in the folder of model labels. Those of its
+`[relabelled]` are among the assets, and their layers read the folder of model labels.
 """
 
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from thinc.api import Config
@@ -14,7 +15,7 @@ from thinc.api import Config
 from ..annotations.record import Record
 from ..errors import DiscourseError
 from ..formats.jsonl import write_jsonl
-from .declarations import load_corpora, read_corpora
+from .declarations import SplitRecord, load_corpora, read_corpora
 
 _CONFIGS = Path(__file__).with_name("tasks")
 
@@ -48,9 +49,23 @@ def prepare_tasks(
                 declared = load_corpora(configs[task], section)
                 for split, name, record in read_corpora(declared, folder):
                     files[corpus / task / split / f"{name}.jsonl"].append(record)
+        if "relabelled" in sections and model_labels is not None:
+            for split, name, record in _relabelled(configs[task], assets, model_labels):
+                files[corpus / task / split / f"{name}.jsonl"].append(record)
         shutil.rmtree(corpus / task, ignore_errors=True)
         for path, records in sorted(files.items()):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_jsonl(path, records)
             counts[path] = len(records)
     return counts
+
+
+def _relabelled(config: Path, assets: Path, model_labels: Path) -> Iterator[SplitRecord]:
+    """Only the documents that a layer labels."""
+    for name, corpus in load_corpora(config, "relabelled").items():
+        found = list(read_corpora({name: corpus.model_copy(update={"layers": {}})}, assets))
+        records = [x.record.model_copy(deep=True) for x in found]
+        for add_layer in corpus.layers.values():
+            add_layer(records, model_labels)
+        pairs = zip(found, records, strict=True)
+        yield from (old._replace(record=new) for old, new in pairs if new != old.record)
