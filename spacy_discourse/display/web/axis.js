@@ -7,10 +7,13 @@ const STEPS = [
   ...[1, 3, 6, 12].map((n) => n * HOUR), ...[1, 2, 7].map((n) => n * DAY),
   ...[1, 3, 6, 12, 24, 60, 120, 300, 600, 1200, 3000, 6000, 12000, 24000].map((n) => (n * YEAR) / 12),
 ];
-const LANE = 17, BAR_LANES = 2, GROUP_WIDTH = 22, LETTER = 6.2, LABEL_LETTERS = 34;
+const LANE = 17, BAR_LANES = 2, GROUP_WIDTH = 22, LETTER = 6.2, LABEL_LETTERS = 38, LABEL_ROOM = 80;
+const PRINTED_SIZE = { width: 760, height: 138 };
 
 const axis = $("axis");
-let charted = [], view = [0, 1], isFitted = true;
+let charted = [], view = [0, 1];
+// Which of the rows the view takes in. Null once the user has zoomed or moved it.
+let fitted = withoutOutliers;
 const middle = (row) => (row.start + row.end) / 2;
 const isInView = (row) => row.start !== null && row.end >= view[0] && row.start <= view[1];
 
@@ -32,18 +35,27 @@ function extentOf(group) {
   return [first - margin, last + margin];
 }
 
+// One date of birth would squeeze the weeks that matter into a dot. These are Tukey's fences.
+function withoutOutliers(group) {
+  const moments = group.filter((row) => row.start !== null).map(middle).sort((a, b) => a - b);
+  const [low, high] = [0.25, 0.75].map((share) => moments[Math.floor(moments.length * share)]);
+  if (moments.length < 8 || low === high) return group;
+  const [first, last] = [low - 3 * (high - low), high + 3 * (high - low)];
+  if (last - first > (moments.at(-1) - moments[0]) / 2) return group;
+  return group.filter((row) => row.start !== null && middle(row) >= first && middle(row) <= last);
+}
+
 function chart(wanted) {
   charted = wanted;
-  const extent = extentOf(charted);
+  view = (fitted && extentOf(fitted(charted))) ?? view;
   $("chart").hidden = !rows.some((row) => row.start !== null);
-  if (isFitted && extent) view = extent;
   listPeriod();
   draw();
 }
 
 function listPeriod() {
-  $("period").parentElement.hidden = isFitted;
-  if (isFitted) $("period").checked = false;
+  $("period").parentElement.hidden = Boolean(fitted);
+  if (fitted) $("period").checked = false;
   list($("period").checked ? charted.filter(isInView) : charted);
 }
 
@@ -52,7 +64,7 @@ function setView(first, last) {
   const span = Math.min(Math.max(last - first, 10 * SECOND), 12000 * YEAR);
   const centre = Math.min(Math.max((first + last) / 2, utc(1)), utc(9999));
   view = [centre - span / 2, centre + span / 2];
-  isFitted = false;
+  fitted = null;
   $("period").parentElement.hidden = false;
   if (isDrawPending) return;
   isDrawPending = true;
@@ -71,17 +83,16 @@ function zoom(factor, about) {
 const pan = (share) => setView(...view.map((end) => end + (view[1] - view[0]) * share));
 
 function fit() {
-  isFitted = true;
+  fitted = (group) => group;
   chart(charted);
 }
 
 function follow(row) {
   if (row.start !== null && !isInView(row)) pan((middle(row) - (view[0] + view[1]) / 2) / (view[1] - view[0]));
-  draw();
 }
 
 function* ticks(width) {
-  const step = STEPS.find((x) => (x / (view[1] - view[0])) * width > 88) ?? STEPS.at(-1);
+  const step = STEPS.find((x) => (x / (view[1] - view[0])) * width > (x < DAY ? 115 : 88)) ?? STEPS.at(-1);
   const months = Math.round((step * 12) / YEAR);
   // Weeks start on a Monday, and the clock's zero was a Thursday.
   const shift = step === 7 * DAY ? 4 * DAY : 0;
@@ -136,8 +147,18 @@ function takeLane(lanes, left, right) {
   return lane;
 }
 
-function draw() {
-  const { width, height } = axis.getBoundingClientRect();
+// Says how many rows lie beyond each end, in the top lane. A click brings them all into view.
+function drawEdges(width, lane) {
+  const dated = charted.filter((row) => row.start !== null);
+  const earlier = dated.filter((row) => row.end < view[0]).length;
+  const later = dated.filter((row) => row.start > view[1]).length;
+  if (earlier) svg(axis, "text", { class: "edge", x: 10, y: 17 }, `‹ ${earlier} earlier`);
+  if (later) svg(axis, "text", { class: "edge", x: width - 10, y: 17, "text-anchor": "end" }, `${later} later ›`);
+  if (earlier) lane.push([0, 95]);
+  if (later) lane.push([width - 85, width]);
+}
+
+function draw({ width, height } = axis.getBoundingClientRect()) {
   if (!width) return;
   const x = (moment) => ((moment - view[0]) / (view[1] - view[0])) * width;
   const within = (moment) => Math.min(Math.max(x(moment), -20), width + 20);
@@ -153,6 +174,7 @@ function draw() {
   const weight = (row) => (row === chosen ? 3 : row.conflict ? 2 : row.salience);
   const visible = charted.filter(isInView).sort((a, b) => weight(b) - weight(a));
   const lanes = Array.from({ length: Math.floor((base - 16) / LANE) }, () => []);
+  drawEdges(width, lanes.at(-1));
   const laneY = (lane) => base - 17 - lane * LANE;
   const barLanes = lanes.slice(0, BAR_LANES), points = [];
   for (const row of visible) {
@@ -180,15 +202,20 @@ function draw() {
   const spots = groups.map((group) => ({ at: group[0].at, group: group.sort((a, b) => a.rank - b.rank) }));
   const stems = svg(axis, "g", {});
   axis.prepend(stems);
+  let labels = 0;
   for (const { at, group } of spots.sort((a, b) => a.group[0].rank - b.group[0].rank)) {
     const { row } = group[0], isOne = group.length === 1;
     const item = drawItem(group.map((point) => point.row), isOne ? "point" : "group");
-    if (isOne) svg(item, "line", { class: "range", x1: within(row.start), x2: within(row.end), y1: base, y2: base });
+    const [left, right] = [within(row.start), within(row.end)];
+    svg(stems, "line", { class: "range", x1: left, x2: right, y1: base, y2: base });
     if (row === chosen) svg(item, "circle", { class: "halo", cx: at, cy: base, r: isOne ? 11 : 14 });
     if (isOne && row.conflict) svg(item, "path", { class: "shape", d: `M${at} ${base - 6}l6 6l-6 6l-6 -6z` });
     else svg(item, "circle", { class: "shape", cx: at, cy: base, r: isOne ? 5 : 10 });
     if (!isOne) svg(item, "text", { class: "size", x: at, y: base + 3.5 }, group.length > 99 ? "99+" : `${group.length}`);
-    const label = labelOf(row, LABEL_LETTERS), length = label.length * LETTER + 8;
+    if (labels++ > width / LABEL_ROOM) continue;
+    // Among hours, a dot in the middle of its day would pass for noon.
+    const label = labelOf(row, LABEL_LETTERS) + (right - left > width / 5 ? ` (${row.when})` : "");
+    const length = label.length * LETTER + 8;
     const isFlipped = at + length > width && at > length;
     const lane = takeLane(lanes, isFlipped ? at - length : at - 4, isFlipped ? at + 4 : at + length);
     if (lane < 0) continue;
@@ -205,7 +232,7 @@ function openGroup(group, isLabel) {
     const before = view[1] - view[0], extent = extentOf(group);
     if (extent[1] - extent[0] < before / 2 && before > 20 * SECOND) return setView(...extent);
   }
-  const inTurn = group.toSorted((a, b) => a.index - b.index);
+  const inTurn = [...group].sort((a, b) => a.index - b.index);
   choose(inTurn[(inTurn.indexOf(chosen) + 1) % inTurn.length]);
 }
 
@@ -220,7 +247,7 @@ axis.addEventListener("pointerdown", (event) => {
   if (event.button) return;
   pointers.set(event.pointerId, event.clientX);
   const group = groupOf.get(event.target.closest(".item"));
-  press = pointers.size === 1 ? { at: event.clientX, group, isLabel: event.target.matches(".label") } : null;
+  press = pointers.size === 1 ? { at: event.clientX, group, target: event.target } : null;
   axis.setPointerCapture(event.pointerId);
 });
 axis.addEventListener("pointermove", (event) => {
@@ -235,7 +262,8 @@ axis.addEventListener("pointermove", (event) => {
 for (const name of ["pointerup", "pointercancel"]) {
   axis.addEventListener(name, (event) => {
     pointers.delete(event.pointerId);
-    if (name === "pointerup" && press?.group) openGroup(press.group, press.isLabel);
+    if (name === "pointerup" && press?.group) openGroup(press.group, press.target.matches(".label"));
+    if (name === "pointerup" && press?.target.matches(".edge")) fit();
     press = null;
   });
 }
@@ -255,4 +283,7 @@ $("zoom-in").addEventListener("click", () => zoom(0.5));
 $("zoom-out").addEventListener("click", () => zoom(2));
 $("fit").addEventListener("click", fit);
 $("period").addEventListener("input", listPeriod);
-addEventListener("resize", draw);
+addEventListener("resize", () => draw());
+// Paper is narrower than most screens, and the labels would shrink with the drawing.
+addEventListener("beforeprint", () => draw(PRINTED_SIZE));
+addEventListener("afterprint", () => draw());

@@ -99,7 +99,7 @@ function moveTabStop(row) {
   if (row) row.item.tabIndex = 0;
 }
 
-function choose(row, { report = 0, focus = false, scrollText = true } = {}) {
+function choose(row, { report = 0, focus = false, scrollText = true, moveAxis = true } = {}) {
   chosen?.item.removeAttribute("aria-selected");
   chosen = row;
   row.item.setAttribute("aria-selected", "true");
@@ -107,7 +107,8 @@ function choose(row, { report = 0, focus = false, scrollText = true } = {}) {
   if (focus) row.item.focus({ preventScroll: true });
   reveal(row.item);
   showDetail(row, report, scrollText);
-  follow(row);
+  if (moveAxis) follow(row);
+  draw();
 }
 
 // scrollIntoView would also scroll the notebook around the frame.

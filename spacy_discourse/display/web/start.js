@@ -7,4 +7,4 @@ for (const row of rows.filter((x) => x.correction)) {
 setUnsaved(false);
 filter();
 if (data.marksAll) showDocument(documents[0]);
-else if (shown.length && !isNarrow()) choose(shown[0]);
+else if (shown.length && !isNarrow()) choose(shown[0], { moveAxis: false });

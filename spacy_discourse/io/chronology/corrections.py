@@ -54,7 +54,8 @@ def dates_in(typed: str) -> list[EventDate]:
     """The one date, or the beginning and the end, that a correction gives."""
     dates = []
     for value in (part.replace(" ", "T") for part in one_line(typed).split(" to ")):
-        if not (period := period_of(value)):
+        # To TIMEX3, "12" is a century.
+        if len(value) < 4 or not (period := period_of(value)):
             raise ValueError(
                 f"{typed!r} is not a date like 2024-03, 2024-03-12 or 2024-03-12 14:40"
             )

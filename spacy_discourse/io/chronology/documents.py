@@ -174,8 +174,8 @@ class Collection:
 
 
 def _root(inputs: Sequence[Path]) -> str:
-    """The deepest folder that holds every input. Empty if they are on different drives."""
-    folders = [os.path.abspath(x if x.is_dir() else x.parent) for x in inputs]
+    """The deepest folder that holds every input. Empty if there is none, as across drives."""
+    folders = [os.path.abspath(x if x.is_dir() else x.parent) for x in inputs if x.exists()]
     try:
         return os.path.commonpath(folders)
     except ValueError:

@@ -54,7 +54,10 @@ def test_parquet_holds_what_jsonl_does(cli):
     records = [record.model_dump() for record in read_jsonl("out.jsonl")]
     for row in (row for record in records for row in record["timeline"]):
         row["citation"] = row["citation"].replace("jsonl, line", "parquet, row")
-    assert parquet.read_table("out.parquet").to_pylist() == records
+    assert (
+        parquet.read_table("out.parquet").drop_columns("docbin").to_pylist(maps_as_pydicts="strict")
+        == records
+    )
     shutil.copy("in.jsonl", "fake.parquet")
     assert "fake.parquet: " in cli("annotate fake.parquet", status=1).err
 
