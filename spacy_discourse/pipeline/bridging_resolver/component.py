@@ -15,6 +15,7 @@ from ...annotations.gold import covering_span
 from ...annotations.record import MentionRecord, Record
 from ...annotations.types import Bridge
 from ...errors import MissingComponentError
+from ...lang.calendar import MONTHS, SEASONS, WEEKDAYS
 from ...models.bridging import LOSSES, bridging_loss
 from ...models.head import Arrays, Head, Tensors
 from ...models.losses import UNKNOWN
@@ -24,6 +25,7 @@ from ..requirements import GRAPH_VECTORS, LEMMAS, MENTIONS, TAGS, TREES
 from .features import PAIR_FEATURES, resolver_inputs
 
 _RUNNERS_UP = 3
+_CALENDAR_NAMES = MONTHS.keys() | SEASONS.keys() | WEEKDAYS.keys()
 
 # The mentions, and the model's inputs for them.
 _State = tuple[list[Span], Arrays]
@@ -146,7 +148,10 @@ class BridgingResolver(HeadPipe):
             by_head = {heads[row]: row for row in sorted(likely, key=lambda row: anaphoric[row])}
             rows = sorted(by_head.values())
         curve = self._curve("antecedents" if self.given_anaphors else "bridges") or float
+        is_time = [self.cfg["types"][i] == "time" for i in logits["type"].argmax(dim=-1).tolist()]
         for row in rows:
+            if is_time[row] and not self.given_anaphors and _is_date(mentions[row]):
+                continue
             # A longer span around the same head is the anaphor again.
             (columns,) = numpy.nonzero(
                 (candidates[row] >= 0) & (heads[candidates[row]] != heads[row])
@@ -167,6 +172,12 @@ class BridgingResolver(HeadPipe):
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_bridges(pairs)
+
+
+def _is_date(time: Span) -> bool:
+    """Its value places "January" or "the 15th", so it needs no bridge to "2024"."""
+    is_day = any(word.text[0].isdigit() for word in time) and time.root.tag_ != "NNS"
+    return is_day or any(word.lower_.rstrip(".") in _CALENDAR_NAMES for word in time)
 
 
 def _has_entities(mentions: list[MentionRecord]) -> bool:

@@ -6,8 +6,10 @@ from typing import Any
 import numpy
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
+from spacy_transformers.layers import TransformerListener
 from torch import Tensor
 
+from ...annotations import store
 from ...annotations.entities import set_entities
 from ...annotations.record import Record
 from ...errors import DiscourseError
@@ -15,7 +17,7 @@ from ...models.entities import entity_loss
 from ...models.head import Arrays, Head, Tensors
 from ...scoring.coreference import score_entities
 from ..head_pipe import HeadPipe, collect_labels
-from ..requirements import LEMMAS, MENTIONS, TAGS, TREES
+from ..requirements import LEMMAS, MENTIONS, TAGS, TRANSFORMER_OUTPUT, TREES
 from .decoding import decode
 from .features import PAIR_VALUES, SPEAKER_FEATURES, resolver_inputs
 from .mentions import Cast, read_mentions
@@ -47,8 +49,10 @@ class EntityResolver(HeadPipe):
         return tuple(filter(None, self.cfg.get("kinds", ())))
 
     def _reads(self, doc: Doc) -> bool:
-        """Programs that turn the mention detector off need not know of this component."""
-        return super()._reads(doc) and MENTIONS.is_met(doc)
+        """Programs that turn off what it needs need not know of this component."""
+        listens = any(isinstance(layer, TransformerListener) for layer in self.model.walk())
+        needs = [*self._features, *[TRANSFORMER_OUTPUT] * listens]
+        return super()._reads(doc) and all(need.is_met(doc) for need in needs)
 
     def _learn_labels(self, records: Sequence[Record]) -> dict[str, Any]:
         kinds = (mention.label for record in records for mention in record.mentions or ())
@@ -81,13 +85,12 @@ class EntityResolver(HeadPipe):
         return entity_loss(logits, targets)
 
     def _annotate(self, doc: Doc, state: tuple[Cast, Arrays], logits: Tensors) -> None:
-        if not logits:
-            if MENTIONS.is_met(doc):
-                set_entities(doc, ())
-            return
-        chances = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
-        kinds = self.cfg["kinds"]
-        set_entities(doc, *decode(*state, chances, kinds, self.threshold, self.name_threshold))
+        if logits:
+            chances = {name: x.softmax(dim=-1).numpy() for name, x in logits.items()}
+            kinds = self.cfg["kinds"]
+            set_entities(doc, *decode(*state, chances, kinds, self.threshold, self.name_threshold))
+        elif MENTIONS.is_met(doc) and not doc.spans[store.MENTIONS]:
+            set_entities(doc, ())
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return {f"coref_{name}": score for name, score in score_entities(pairs).items()}
