@@ -83,6 +83,7 @@ nav:
       - kg_attributer: components/kg-attributer.md
       - temporal_linker: components/temporal-linker.md
       - mention_detector: components/mention-detector.md
+      - entity_resolver: components/entity-resolver.md
       - bridging_resolver: components/bridging-resolver.md
       - bridge_evidence: components/bridge-evidence.md
       - cleaner: components/cleaner.md

@@ -41,6 +41,9 @@ assets:
   - dest: "assets/downloads/gum.zip"
     url: "https://codeload.github.com/amir-zeldes/gum/zip/72ce5ac14978a324c2fd18d49484e65292cbe316"
     description: "GUM"
+  - dest: "assets/downloads/litbank.zip"
+    url: "https://codeload.github.com/dbamman/litbank/zip/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
+    description: "LitBank"
   - dest: "assets/downloads/wordnet.zip"
     url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet.zip"
     description: "WordNet 3.0, as NLTK publishes it"
@@ -104,13 +107,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events]
-  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities]
+  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -204,6 +207,15 @@ commands:
       - "python -m spacy_discourse assemble '${vars.output}/dater' '${vars.pipeline}'"
       - "python -m spacy_discourse calibrate '${vars.pipeline}' '${vars.output}/corpus/dating/dev'"
 
+  - name: train-entities
+    help: "Add the entity resolver to that pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/entities.cfg '${vars.output}/entities'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/entities' '${vars.pipeline}'"
+
   - name: train-extra-events
     help: "Add the tagger's second head, for nouns, headlines, log lines and states"
     script:
@@ -277,6 +289,15 @@ commands:
         --paths.train '${vars.output}/corpus/dating/train' --paths.dev '${vars.output}/corpus/dating/dev'
       - "python -m spacy_discourse assemble '${vars.output}/dater_sm' '${vars.small_pipeline}' --name discourse_sm"
       - "python -m spacy_discourse calibrate '${vars.small_pipeline}' '${vars.output}/corpus/dating/dev'"
+
+  - name: train-small-entities
+    help: "Add the entity resolver to the small pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/entities.cfg '${vars.output}/entities_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/entities_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: train-small-extra-events
     help: "Add its tagger's second head"
