@@ -74,7 +74,7 @@ def render_timeline(timeline: Timeline, *, with_sentences: bool = False) -> str:
 def render_chronology(
     chronology: Chronology, *, with_sentences: bool = False, width: int | None = None
 ) -> str:
-    """A table under a heading. Cells are wrapped only if the terminal's `width` is given."""
+    """A table under a heading. With no terminal's `width`, only long dates are wrapped."""
     entries = chronology.listed
     rows = [
         [printable(x) for x in (e.row.when, e.statement, e.row.basis, e.short_sources)]
@@ -90,7 +90,8 @@ def render_chronology(
     lines = [f"Chronology: {printable(chronology.description)}", ""]
     indent = " " * (widths[0] + 2)
     for entry, row in zip(entries, rows, strict=True):
-        cells = [_wrapped(x, width and n) for x, n in zip(row, widths, strict=True)]
+        cells = [_wrapped(row[0], widths[0])]
+        cells += [_wrapped(x, width and n) for x, n in zip(row[1:], widths[1:], strict=True)]
         for parts in zip_longest(*cells, fillvalue=""):
             lines.append("  ".join(x.ljust(n) for x, n in zip(parts, widths, strict=True)))
         for note in _notes_under(entry, with_sentence=with_sentences):

@@ -107,8 +107,9 @@ class Collection:
             found = list(inputs_in(given, None, keep=self._is_judged_here))
         except OSError as error:
             found = [UnreachableError(error.filename or given, None, error.strerror or str(error))]
-        cause = f"the folder holds no file of {readable_formats()}"
-        yield from found or [FormatError(given, None, cause)]
+        yield from found
+        if not found:
+            yield FormatError(given, None, f"the folder holds no file of {readable_formats()}")
 
     def _is_judged_here(self, path: Path) -> bool:
         return self._is_ours(path) or writer_of(path) == "docbin"

@@ -45,7 +45,7 @@ def make_chronology(
 ) -> Chronology:
     """A corrected date is pinned in the Docs, which are changed in place."""
     found = list(find_events(corrections, docs))
-    timeline = merge_timelines(docs).including()
+    timeline: Timeline = merge_timelines(docs).including()
     originals = _by_mention(timeline) if found else {}
     fitting = []
     for correction, event in found:

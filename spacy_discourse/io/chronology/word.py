@@ -15,7 +15,7 @@ from ..own_files import CHRONOLOGY_MARK
 from .tables import cell_text
 
 # In centimetres. Together they fit both A4 and US Letter, on their sides.
-_COLUMNS = {"Date": 3.7, "Event": 6.8, "Basis": 1.9, "Source": 4.3, "Sentence": 7.8}
+_COLUMNS = {"Date": 3.7, "Event": 6.8, "Basis": 2.2, "Source": 4.5, "Sentence": 7.3}
 _MARGIN = Cm(1.7)
 _RED, _AMBER = RGBColor(0xBD, 0x25, 0x25), RGBColor(0x8A, 0x52, 0x00)
 _KEY = (

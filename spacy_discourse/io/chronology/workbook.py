@@ -1,8 +1,10 @@
 """A chronology as an Excel workbook."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from io import BytesIO
+from textwrap import wrap
 from typing import Any
 
 from openpyxl import Workbook
@@ -14,7 +16,9 @@ from ...display.entries import Chronology
 from ..own_files import CHRONOLOGY_MARK
 from .tables import COLUMNS, cell_text, record_of
 
-_WIDTHS = (22, 48, 11, 28, 60, 12, 16, 28, 17, 17)
+_WIDTHS = (24, 48, 11, 28, 60, 12, 16, 28, 17, 17)
+# In points.
+_LINE_HEIGHT, _MAX_HEIGHT = 15, 405
 # Excel's limit is 32,767 units of UTF-16, and a character may take two.
 _MAX_CELL = 16_000
 # Excel has no earlier dates, and counts a 29 February in 1900.
@@ -44,13 +48,21 @@ def write(chronology: Chronology) -> bytes:
     for cell in header:
         cell.font, cell.fill = _BOLD, PatternFill("solid", fgColor="FFEAF1FD")
     sheet.append(header)
-    for entry in entries:
+    for number, entry in enumerate(entries, start=2):
         cells = {name: _cell(sheet, value) for name, value in record_of(entry).items()}
         cells["date"].font = _RED if entry.conflict else _BOLD if entry.is_firm else _ITALIC
         cells["conflicts"].font = _RED
+        sheet.row_dimensions[number].height = _height(cells.values())
         sheet.append(list(cells.values()))
     book.save(file := BytesIO())
     return file.getvalue()
+
+
+def _height(cells: Iterable[Any]) -> int:
+    """Not every spreadsheet fits a row to its wrapped text when it opens a file."""
+    texts = (cell.value if cell.data_type == "s" else "" for cell in cells)
+    lines = max(len(wrap(text, width - 2)) for text, width in zip(texts, _WIDTHS, strict=True))
+    return min(max(lines, 1) * _LINE_HEIGHT, _MAX_HEIGHT)
 
 
 def _cell(sheet: Any, value: str | datetime | None) -> Any:

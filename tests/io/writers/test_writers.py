@@ -24,6 +24,7 @@ def test_the_table_ends_with_the_timeline(cli):
     result = cli("annotate note.txt --dct 2024-03-25")
     assert "t1 Friday    DATE  2024-03-22" in result.out
     assert "Ana bought a house" in result.out.split("Timeline")[1]
+    assert "> The roof leaked." in result.out
     assert "1 planned not shown" in result.out and "\x1b" not in result.out
     result = cli("annotate note.txt --dct 2024-03-25 --format timeline --include planned")
     assert result.out.startswith("Timeline") and "(planned)" in result.out
