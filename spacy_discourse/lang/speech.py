@@ -41,13 +41,8 @@ FUTURE_WORDS = _words("will shall 'll ’ll due must")
 
 # The rest are lemmas. These verbs pass on what was said, and are not news themselves.
 REPORTING = _words(
-    "add comment confirm continue emphasise emphasize explain indicate mention note observe point "
+    "add comment confirm emphasise emphasize explain indicate mention note observe point "
     "quote recall recount reiterate remark report reveal say show state stress tell write"
-)
-# These are news, unless the list has what they say.
-ASSERTING = _words(
-    "acknowledge allege announce argue assert aver believe claim contend disclose estimate inform "
-    "insist maintain submit suggest suspect testify think"
 )
 ASPECT_VERBS = _words("begin commence continue finish go keep manage proceed resume start")
 # With an event as its subject or object, each says only that it happened.

@@ -17,8 +17,7 @@ from ..models.claims import AHEAD, BEHIND, claim_loss
 from ..models.head import Arrays, Head, Tensors
 from ..models.losses import UNKNOWN
 from ..scoring.claims import score_claims
-from .head_pipe import HeadPipe
-from .requirements import EVENTS
+from .event_head import EventHead
 from .word_cues import TITLE, WordCues, word_cues
 
 # In the order of the model's outputs.
@@ -27,20 +26,16 @@ _STANCES: list[Stance] = list(get_args(Stance))
 _State = tuple[list[Span], WordCues]
 
 
-class ClaimDetector(HeadPipe):
-    _spans = (EVENTS,)
-
+class ClaimDetector(EventHead):
     def __init__(self, vocab: Vocab, model: Head, name: str, *, threshold: float) -> None:
         super().__init__(vocab, model, name)
         if not 0 <= threshold <= 1:
             raise DiscourseError(f"{name}.threshold is from 0 to 1, not {threshold}.")
         self.threshold = threshold
 
-    def _featurize(self, doc: Doc) -> tuple[Arrays | None, _State | None]:
-        events = store.spans_of(doc, store.EVENTS)
-        if not events or not len((cues := word_cues(doc)).words):
-            return None, None
-        return _inputs(cues, events), (events, cues)
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, _State]:
+        events, cues = store.spans_of(doc, store.EVENTS), word_cues(doc)
+        return _inputs(cues, events) if events and len(cues.words) else None, (events, cues)
 
     def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
         ordered = sorted(gold.claims or (), key=lambda claim: claim.offsets)
@@ -62,7 +57,8 @@ class ClaimDetector(HeadPipe):
         return claim_loss(logits, targets)
 
     def _annotate(self, doc: Doc, state: _State | None, logits: Tensors) -> None:
-        set_claims(doc, self._decode(*state, logits) if state else ())
+        if state is not None:
+            set_claims(doc, self._decode(*state, logits) if logits else ())
 
     def _decode(
         self, events: list[Span], cues: WordCues, logits: Tensors

@@ -14,8 +14,7 @@ from ..annotations.salience import set_salience
 from ..models.head import Arrays, Tensors
 from ..models.salience import FEATURE_VALUES, salience_loss
 from ..scoring.salience import score_ranking
-from .head_pipe import HeadPipe
-from .requirements import EVENTS
+from .event_head import EventHead
 from .word_cues import LOWER, NUMBER, TITLE, WordCues, word_cues
 
 # The scores are those of a list with a key event for every so many words.
@@ -24,13 +23,11 @@ _WORDS_PER_KEY_EVENT = 25
 _MANY_WORDS, _MANY_SENTENCES = 500, 12
 
 
-class SalienceScorer(HeadPipe):
-    _spans = (EVENTS,)
-
-    def _featurize(self, doc: Doc) -> tuple[Arrays | None, list[Span] | None]:
+class SalienceScorer(EventHead):
+    def _featurize(self, doc: Doc) -> tuple[Arrays | None, list[Span]]:
         events = store.spans_of(doc, store.EVENTS)
         if not events or not len((cues := word_cues(doc)).words):
-            return None, None
+            return None, []
         return _inputs(cues, numpy.array([cues.row_of(event) for event in events])), events
 
     def _training_data(self, doc: Doc, gold: Record) -> tuple[Arrays, Arrays] | None:
@@ -55,8 +52,9 @@ class SalienceScorer(HeadPipe):
         return salience_loss(logits, targets)
 
     def _annotate(self, doc: Doc, events: list[Span] | None, logits: Tensors) -> None:
-        scores = logits["key"].sigmoid().tolist() if events else []
-        set_salience(doc, zip(events or (), scores, strict=True))
+        if events is not None:
+            scores = logits["key"].sigmoid().tolist() if events else []
+            set_salience(doc, zip(events, scores, strict=True))
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_ranking(pairs)

@@ -1,18 +1,202 @@
 """The rows that a person would list."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.tokens import Token
+
+from ..annotations.claims import get_claim
 from ..annotations.salience import get_salience
-from ..lang.speech import FILLERS, REPORTING
-from .rows import Row
+from ..lang.words import NEGATIONS
+from .folding import has_addressee, is_filler, is_report, supported_by, what_is_said
+from .rows import ACTUAL, Row, Source
+
+# With no length given, a row needs this score, unless the list would then be very short.
+_LEAST_SCORE, _FEWEST = 0.15, 3
+# That one more document tells of an event counts for this much, wherever it tells of it.
+_TOLD_AGAIN = 0.15
+# What is left of a score: with no date; for a phrase; for a report of what has no row.
+_UNDATED, _PHRASE, _REPORT = 0.75, 0.6, 0.5
+# What stands in for salience, by the basis of the row's date.
+_UNJUDGED = {"pinned": 0.6, "stated": 0.5, "computed": 0.4, "inherited": 0.2}
+# A row is compared with only so many others that share a word, which keeps the time linear.
+_MOST_COMPARED = 30
+_STEM = 5
+_WORD = re.compile(r"n['’]t|\d[\d,.]*\d|[^\W_]+")
+_EMPTY_WORDS = STOP_WORDS - NEGATIONS - {word for word in STOP_WORDS if len(word) > 3} | {"s"}
+_EMPTY_WORDS |= {"been", "have", "were", "that", "this", "also", "then", "later"}
+
+
+@dataclass
+class _Entry:
+    """A row, with those that would say the same beside it."""
+
+    position: int
+    row: Row
+    score: float
+    words: tuple[str, ...]
+    is_light: bool = False
+    others: list[Row] = field(default_factory=list)
+
+    @property
+    def stem(self) -> str:
+        return self.row.event.root.lower_[:_STEM]
+
+    @property
+    def is_phrase(self) -> bool:
+        """Whether its summary lacks a verb, as "A fire" does."""
+        head = self.row.event.root
+        if head.pos_ in ("VERB", "AUX"):
+            return False
+        verbs = (x for x in self.row.sentence if x.pos_ in ("VERB", "AUX") and x.dep_ != "amod")
+        return set(_WORD.findall(self.row.summary.lower())).isdisjoint(x.lower_ for x in verbs)
+
+    def take_in(self, other: "_Entry", *, is_better: bool = False) -> None:
+        if is_better:
+            self.row, other.row = other.row, self.row
+            self.position, self.words, self.is_light = other.position, other.words, other.is_light
+        self.others += [other.row, *other.others]
+        self.score, other.score = max(self.score, other.score), 0
 
 
 def key_rows(rows: Sequence[Row], n: int | None = None) -> list[Row]:
-    """At most `n` of the rows, in the order given. By default, about a third."""
-    scores = {
-        i: max(get_salience(event) or 0 for event in row.mentions)
-        for i, row in enumerate(rows)
-        if row.event.root.lemma_.lower() not in FILLERS | REPORTING
-    }
-    ranked = sorted(scores, key=lambda i: -scores[i])
-    return [rows[i] for i in sorted(ranked[: len(rows) // 3 + 1 if n is None else n])]
+    """At most `n` rows, in the order given. By default, as many as seem to matter.
+
+    A row that stands for its repeats has their mentions and sources too.
+    """
+    entries = [_Entry(i, x, _score(x), _content_words(x.summary)) for i, x in enumerate(rows)]
+    _fold(entries)
+    _join_twins(entries)
+    # However long the timeline, the list stays one that can be read.
+    most = 10 + int(4 * math.sqrt(len(rows))) if n is None else n
+    chosen = _Chosen()
+    for entry in sorted((x for x in entries if x.score), key=lambda x: -_final_score(x)):
+        is_minor = n is None and _final_score(entry) < _LEAST_SCORE
+        if len(chosen.entries) >= (min(most, _FEWEST) if is_minor else most):
+            break
+        chosen.offer(entry)
+    return [_with_others(x) for x in sorted(chosen.entries, key=lambda x: x.position)]
+
+
+def _score(row: Row) -> float:
+    """Each document that tells of it is another chance that it matters. A filler scores 0."""
+    if is_filler(row.event.root):
+        return 0
+    by_document: dict[int, float] = defaultdict(float)
+    for event in row.mentions:
+        salience = get_salience(event)
+        score = _UNJUDGED.get(row.basis, 0.1) if salience is None else salience
+        by_document[id(event.doc)] = max(by_document[id(event.doc)], score, 1e-9)
+    unlikely = math.prod(1 - score for score in by_document.values())
+    return 1 - unlikely * (1 - _TOLD_AGAIN) ** (len(by_document) - 1)
+
+
+def _final_score(entry: _Entry) -> float:
+    is_dated = entry.row.date or entry.row.ended
+    return entry.score * (1 if is_dated else _UNDATED) * (_PHRASE if entry.is_phrase else 1)
+
+
+def _fold(entries: Sequence[_Entry]) -> None:
+    """Move the scores of verbs that only lead to another row onto that row."""
+    by_word = {(id(x.doc), word.i): e for e in entries for x in e.row.mentions for word in x}
+
+    def rows_among(words: Iterable[Token], but: _Entry) -> list[_Entry]:
+        found = (by_word.get((id(word.doc), word.i)) for word in words)
+        return [entry for entry in found if entry and entry.score and entry is not but]
+
+    for entry in (x for x in entries if x.score):
+        verb = entry.row.event.root
+        said = list(what_is_said(verb))
+        if supported := rows_among(supported_by(verb), but=entry):
+            entry.is_light = True
+            if _may_coincide(entry.row, supported[0].row):
+                _join(supported[0], entry)
+        elif reported := rows_among(said, but=entry):
+            best = max(reported, key=lambda x: x.score)
+            is_news = has_addressee(verb) or not (is_report(verb) or best.row.status == "alleged")
+            if not is_news or entry.score <= best.score:
+                best.score, entry.score = max(best.score, entry.score), 0
+        elif said:
+            own = entry.score * (_REPORT if is_report(verb) and not has_addressee(verb) else 1)
+            entry.score = max([own, *map(_salience_if_alleged, said)])
+
+
+def _salience_if_alleged(word: Token) -> float:
+    """Where the timeline has no allegations, the making of one stands for it."""
+    event = word.doc[word.i : word.i + 1]
+    claim = get_claim(event)
+    return (get_salience(event) or 0) if claim and claim.stance in ("alleged", "denied") else 0
+
+
+def _join_twins(entries: Sequence[_Entry]) -> None:
+    """Join those with the same words, as "fire" and "destroyed" in "A fire destroyed it" have."""
+    by_words: dict[tuple[str, ...], list[_Entry]] = defaultdict(list)
+    for entry in (x for x in entries if x.score):
+        earlier = by_words[entry.words]
+        twins = (x for x in earlier[-_MOST_COMPARED:] if _may_coincide(x.row, entry.row))
+        if twin := next(twins, None):
+            _join(twin, entry)
+        else:
+            earlier.append(entry)
+
+
+def _join(kept: _Entry, other: _Entry) -> None:
+    def merit(entry: _Entry) -> tuple[bool, ...]:
+        row = entry.row
+        is_actual, is_verb = row.status == ACTUAL, row.event.root.pos_ == "VERB"
+        return is_actual, not entry.is_phrase, row.date is not None, not entry.is_light, is_verb
+
+    kept.take_in(other, is_better=merit(other) > merit(kept))
+
+
+class _Chosen:
+    """The list so far. It takes no row that says less than another, of the same event."""
+
+    def __init__(self) -> None:
+        self.entries: list[_Entry] = []
+        self._by_word: dict[str, list[_Entry]] = defaultdict(list)
+
+    def offer(self, entry: _Entry) -> None:
+        for other in (x for w in entry.words for x in self._by_word[w][-_MOST_COMPARED:]):
+            if _is_told_by(entry, other):
+                return other.take_in(entry)
+            if _is_told_by(other, entry):
+                return other.take_in(entry, is_better=bool(entry.row.date or not other.row.date))
+        self.entries.append(entry)
+        for word in set(entry.words):
+            self._by_word[word].append(entry)
+
+
+def _is_told_by(short: _Entry, long: _Entry) -> bool:
+    rest = iter(long.words)
+    return (
+        all(word in rest for word in short.words)
+        and short.row.status == long.row.status
+        and (short.stem == long.stem or short.is_phrase)
+        and _may_coincide(short.row, long.row)
+    )
+
+
+def _may_coincide(a: Row, b: Row) -> bool:
+    """Two payments on different days are two events, however they are worded."""
+    return not (a.date and b.date and (a.date.end < b.date.start or b.date.end < a.date.start))
+
+
+def _content_words(summary: str) -> tuple[str, ...]:
+    words = (word for word in _WORD.findall(summary.lower()) if word not in _EMPTY_WORDS)
+    return tuple(word[:_STEM] if word.isalpha() else word for word in words)
+
+
+def _with_others(entry: _Entry) -> Row:
+    rows = [entry.row, *(row for row in entry.others if row.status == entry.row.status)]
+    if len(rows) == 1:
+        return entry.row
+    sources: dict[tuple[int, int], Source] = {}
+    for source in (source for row in rows for source in row.sources):
+        sources.setdefault((id(source.event.doc), source.sentence.start), source)
+    mentions = tuple(event for row in rows for event in row.mentions)
+    return replace(entry.row, mentions=mentions, sources=tuple(sources.values()))
