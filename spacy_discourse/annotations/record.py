@@ -121,6 +121,12 @@ class SalienceRecord(Extent):
     score: float = Field(default=1.0, ge=0, le=1)
 
 
+class ChainRecord(Extent):
+    """A mention of an event. Those with one `chain` tell of one event, in a whole collection."""
+
+    chain: str
+
+
 class QuestionRecord(_Strict):
     """Whether one event or time stands to another in a TimeML relation."""
 
@@ -221,6 +227,8 @@ class Record(_Strict):
         event_dates: When events happened. An event that is not listed was not judged.
         claims: Whether events happened, and who says so. One that is not listed was not judged.
         salience: The key events. Any event that is not listed is not one.
+        event_chains: Which mentions tell of one event. One that is not listed was not judged.
+        collection: The name of the texts whose `event_chains` were labelled together.
         questions: Questions about the order of events, to score against. They teach nothing.
         tlinks: Temporal links between the ids of events and times, and `"dct"`.
         mentions: Noun phrases, each with its entity if coreference is labelled.
@@ -243,6 +251,8 @@ class Record(_Strict):
     event_dates: list[EventDateRecord] | None = None
     claims: list[ClaimRecord] | None = None
     salience: list[SalienceRecord] | None = None
+    event_chains: list[ChainRecord] | None = None
+    collection: str | None = None
     questions: list[QuestionRecord] | None = None
     tlinks: list[LinkRecord] | None = None
     mentions: list[MentionRecord] | None = None
