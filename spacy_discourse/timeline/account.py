@@ -8,6 +8,8 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.event_dates import has_datings
+from ..annotations.roles import get_roles
+from ..annotations.salience import get_salience
 from ..errors import DiscourseError
 from ..timex.values import TICK
 from .clauses import Clause, clause_of
@@ -18,6 +20,7 @@ from .offsets import offset_in_words, period_from_anchor
 from .repeats import group_mentions
 from .rows import Placed, Row, Source, in_words
 from .status import status_of
+from .summary import summary_of
 
 
 class Account:
@@ -58,10 +61,13 @@ class Account:
 
     @cached_property
     def clauses(self) -> dict[int, Clause]:
+        return {node: clause_of(span, *self._context) for node, span in self.network.events.items()}
+
+    @cached_property
+    def _context(self) -> tuple[set[int], dict[int, str]]:
+        """What wording needs: the tokens of all times, and the statuses by the events' heads."""
         times = {token.i for span in self.network.times.values() for token in span}
-        events = self.network.events
-        statuses = {span.root.i: self.statuses[node] for node, span in events.items()}
-        return {node: clause_of(span, times, statuses) for node, span in events.items()}
+        return times, {x.root.i: self.statuses[node] for node, x in self.network.events.items()}
 
     def _share_a_day(self, a: int, b: int) -> bool:
         start, end = extent = self.extent([a])
@@ -105,16 +111,16 @@ class Account:
 
     def _row(self, nodes: list[int], tie_break: bool) -> Row:
         spans, inference = [self.network.spans[node] for node in nodes], self.network.inference
-        clauses = [self.clauses[node] for node in nodes]
-        clause = next((clause for clause in clauses if clause.subject), clauses[0])
+        worded = next((node for node in nodes if self.clauses[node].subject), nodes[0])
+        clause, event = self.clauses[worded], self.network.spans[worded]
         start, end = self.extent(nodes)
         when = bounds_in_words(start, end) if has_datings(self.doc) else in_words(start, end)
         first, last = inference.not_after((nodes[0], 0)), inference.not_before((nodes[0], 1))
         if start is None and first and last and first < last:
             when = f"throughout {in_words(first, last)}"
         elif start is None and first and last:
-            worded = (domain.when(self.network.scheme, first, last) for domain in domains())
-            when = next(filter(None, worded), when)
+            words = (domain.when(self.network.scheme, first, last) for domain in domains())
+            when = next(filter(None, words), when)
         if start is None:
             when = self._offsets.get(nodes[0], when)
         latest = end and end - TICK
@@ -133,6 +139,9 @@ class Account:
             date=dating.date,
             began=dating.began,
             ended=dating.ended,
+            summary=summary_of(event, *self._context),
+            roles=get_roles(event),
+            salience=max((x for x in map(get_salience, spans) if x is not None), default=None),
             source=self.name,
             sources=tuple(
                 Source(self.name, span, self.network.datings[node].date)

@@ -15,6 +15,7 @@ from ..errors import DiscourseError
 from . import graphs
 from .account import Account
 from .network import Step
+from .participants import takes_part
 from .rows import ACTUAL, OTHER_STATUSES, Placed, Row, When
 from .sequence import Rows
 
@@ -236,8 +237,7 @@ def span_of(item: Any) -> Span | Token:
 
 
 def _about(rows: list[Row], who: str | Entity) -> list[Row]:
-    name = (who if isinstance(who, str) else who.name).casefold()
-    return [row for row in rows if name in row.summary.casefold()]
+    return [row for row in rows if takes_part(row, who)]
 
 
 def _key_rows(rows: list[Row], n: int | None) -> list[Row]:
