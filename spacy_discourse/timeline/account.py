@@ -8,10 +8,12 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.event_dates import has_datings
+from ..annotations.event_vectors import has_event_vectors
 from ..annotations.roles import get_roles
 from ..annotations.salience import get_salience
 from ..errors import DiscourseError
 from ..timex.values import TICK
+from .claims import claimant_of
 from .clauses import Clause, clause_of
 from .dates import bounds_in_words, dating_in_words, row_dating
 from .domains import domains
@@ -31,7 +33,10 @@ class Account:
         self.network = Network(doc)
 
     def rows(self, statuses: Set[str]) -> list[Placed]:
-        """Those of these statuses, in the order in which they start."""
+        """Those of these statuses, in the order in which they start.
+
+        Where a matcher has run, each mention has a row, and `interleave` combines them.
+        """
         groups = {n: x for n, x in self._groups.items() if self.statuses[n] in statuses}
         order, precedes = self._order(list(groups)), self.network.inference.precedes
         nodes = list(order)
@@ -77,6 +82,8 @@ class Account:
     def _groups(self) -> dict[int, list[int]]:
         """The mentions of each row, by the first of them."""
         events, relation = self.network.events, self.network.inference.relation
+        if has_event_vectors(self.doc):
+            return {node: [node] for node in events}
         found = group_mentions(events, self.clauses, relation, self._share_a_day)
         return {group[0]: group for group in sorted(found)}
 
@@ -141,6 +148,7 @@ class Account:
             ended=dating.ended,
             summary=summary_of(event, *self._context),
             roles=get_roles(event),
+            claimed_by=claimant_of(event),
             salience=max((x for x in map(get_salience, spans) if x is not None), default=None),
             source=self.name,
             sources=tuple(

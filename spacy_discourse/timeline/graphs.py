@@ -17,10 +17,10 @@ from .rows import Row
 
 
 def containers(accounts: Iterable[Account], rows: Sequence[Row]) -> dict[Span, list[Row]]:
-    """In each document, a row stands where its `event` does, or else its first mention there."""
+    """In each document, a row stands where the first of its mentions there does."""
     by_doc: dict[int, dict[int, Span]] = defaultdict(dict)
     for i, row in enumerate(rows):
-        for mention in (row.event, *row.mentions):
+        for mention in row.mentions:
             by_doc[id(mention.doc)].setdefault(i, mention)
     found: dict[Span, dict[int, Row]] = defaultdict(dict)
     for account in accounts:

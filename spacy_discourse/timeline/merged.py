@@ -12,7 +12,7 @@ from ..errors import DiscourseError
 from . import graphs
 from .account import Account
 from .across import Relations
-from .interleaving import interleave
+from .interleaving import starts_later
 from .network import Step
 from .rows import ACTUAL, Placed, Row
 from .timeline import Timeline
@@ -57,17 +57,8 @@ class MergedTimeline(Timeline):
             raise DiscourseError("That belongs to a Doc which is not in this timeline.")
         return self._recent_account(id(doc))
 
-    def _build(self, statuses: Set[str]) -> list[Placed]:
-        return interleave([self._run(part, statuses) for part in self._parts])
-
-    def _run(self, part: _Part, statuses: Set[str]) -> list[Placed]:
-        name, content = part
-        if isinstance(content, Doc):
-            return Account(content, name).rows(statuses)
-        placed = content.including(*statuses)._placed
-        if isinstance(content, MergedTimeline):
-            return placed
-        return [Placed(_named(row, name), moment) for row, moment in placed]
+    def _runs(self, statuses: Set[str]) -> list[list[Placed]]:
+        return [run for part in self._parts for run in _runs_of(part, statuses)]
 
     @property
     def _relations(self) -> Relations:
@@ -89,11 +80,11 @@ class MergedTimeline(Timeline):
             row
             for row in self
             if other.spans[0] not in row.mentions
-            and relations.answer(relations.thing(row.event), other).relation in labels
+            and relations.answer(relations.thing(row.mentions[0]), other).relation in labels
         ]
 
     def _starts_in_order(self, a: Row, b: Row) -> bool:
-        return bool(a.latest and b.earliest and a.latest < b.earliest)
+        return starts_later(a, b)
 
 
 def _documents(parts: list[_Part]) -> Iterator[tuple[Any, Doc]]:
@@ -104,13 +95,33 @@ def _documents(parts: list[_Part]) -> Iterator[tuple[Any, Doc]]:
             yield name, content if isinstance(content, Doc) else content._account.doc
 
 
+def _runs_of(part: _Part, statuses: Set[str]) -> list[list[Placed]]:
+    name, content = part
+    if isinstance(content, Doc):
+        return [Account(content, name).rows(statuses)]
+    content = content.including(*statuses)
+    runs = content._runs(content._statuses)
+    if content._filters:
+        kept = {(id(x.doc), x.start, x.end) for row in content for x in row.mentions}
+        runs = [_only(run, kept) for run in runs]
+    if isinstance(content, MergedTimeline):
+        return runs
+    return [[Placed(_named(row, name), moment) for row, moment in run] for run in runs]
+
+
+def _only(run: list[Placed], kept: Set[tuple[int, int, int]]) -> list[Placed]:
+    chosen, is_chained = [], True
+    for row, moment in run:
+        is_chained = is_chained and not row.tie_break
+        if (id(row.event.doc), row.event.start, row.event.end) in kept:
+            chosen.append(Placed(replace(row, tie_break=not is_chained), moment))
+            is_chained = True
+    return chosen
+
+
 def _named(row: Row, name: Any) -> Row:
-    return replace(
-        row,
-        source=name,
-        sources=tuple(replace(source, document=name) for source in row.sources),
-        conflicts=tuple(replace(x, source=replace(x.source, document=name)) for x in row.conflicts),
-    )
+    sources = tuple(replace(source, document=name) for source in row.sources)
+    return replace(row, source=name, sources=sources)
 
 
 def merge_timelines(
@@ -118,7 +129,8 @@ def merge_timelines(
 ) -> MergedTimeline:
     """Make one timeline of several documents.
 
-    Dates order one document's rows against another's. Rows without a single date come last.
+    An event that several documents report gets one row, with all its `sources`. Dates and such
+    events order one document's rows against another's. Rows that neither places come last.
 
     Args:
         sources: Docs or timelines, in a list or in a dict by name. Each row's `source` is its

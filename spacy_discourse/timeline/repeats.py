@@ -1,4 +1,4 @@
-"""Event coreference by rule: which mentions tell of one event."""
+"""Which mentions tell of one event, by rule, for Docs on which no matcher has run."""
 
 from collections.abc import Callable, Iterator, Mapping
 

@@ -70,7 +70,7 @@ class Row:
             "alleged".
         tie_break: True if nothing says that it starts after the row above it.
         event: The mention that gives the row its words.
-        mentions: Every mention of the event.
+        mentions: Every mention of the event. The first gives the row its date and its place.
         subject: The clause's subject, if it has one.
         object: The clause's object, if it has one.
         source: The document of `event`, in a merged timeline.

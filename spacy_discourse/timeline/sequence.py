@@ -6,7 +6,7 @@ from typing import Any, overload
 
 from ..errors import DiscourseError
 from ..timex.values import Period, period_of, period_of_date
-from .rows import Row, When
+from .rows import Row, Source, When
 
 
 class Rows(Sequence[Row]):
@@ -89,7 +89,8 @@ class Rows(Sequence[Row]):
 
         Returns:
             A dict for each row, with the row's fields and its event's `start_char` and `end_char`.
-            Spans are given as text, dates as ISO strings, and `mentions` as a count.
+            Spans are given as text, dates as ISO strings, and `mentions` as a count. `sources`
+            and `conflicts` are lists of dicts.
         """
         return [
             {
@@ -117,9 +118,21 @@ class Rows(Sequence[Row]):
                 "roles": {role: span.text for role, span in row.roles.items()},
                 "claimed_by": row.claimed_by and row.claimed_by.name,
                 "salience": row.salience and round(row.salience, 3),
+                "sources": [_source_record(source) for source in row.sources],
+                "conflicts": [_source_record(x.source) | {"date": x.value} for x in row.conflicts],
             }
             for row in self
         ]
+
+
+def _source_record(source: Source) -> dict[str, Any]:
+    return {
+        "source": source.document,
+        "citation": source.citation,
+        "start_char": source.event.start_char,
+        "end_char": source.event.end_char,
+        "date": source.date and source.date.value,
+    }
 
 
 def _period(when: When) -> Period:

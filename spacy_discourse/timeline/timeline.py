@@ -14,8 +14,10 @@ from ..annotations.types import Entity, TLink
 from ..errors import DiscourseError
 from . import graphs
 from .account import Account
+from .interleaving import interleave
+from .key_events import key_rows
 from .network import Step
-from .participants import takes_part
+from .people import rows_about
 from .rows import ACTUAL, OTHER_STATUSES, Placed, Row, When
 from .sequence import Rows
 
@@ -72,7 +74,7 @@ class Timeline(Rows):
         """
         if not (isinstance(who, Entity) or (isinstance(who, str) and who.strip())):
             raise DiscourseError(f"Expected a name or an Entity, not {who!r}.")
-        return self._view(partial(_about, who=who))
+        return self._view(partial(rows_about, who=who))
 
     def key_events(self, n: int | None = None) -> Self:
         """A new timeline of the rows that a person would list, still in their order.
@@ -85,7 +87,7 @@ class Timeline(Rows):
         """
         if n is not None and not (isinstance(n, int) and n >= 0):
             raise DiscourseError(f"The number of key events is 0 or more, not {n!r}.")
-        return self._view(partial(_key_rows, n=n))
+        return self._view(partial(key_rows, n=n))
 
     def relation(self, a: Node, b: Node) -> str | None:
         """How one event or time stands to another.
@@ -162,8 +164,9 @@ class Timeline(Rows):
     def _accounts(self) -> Iterable[Account]:
         return [self._account]
 
-    def _build(self, statuses: Set[str]) -> list[Placed]:
-        return self._account.rows(statuses)
+    def _runs(self, statuses: Set[str]) -> list[list[Placed]]:
+        """Each document's rows, before the mentions of one event are combined."""
+        return [self._account.rows(statuses)]
 
     def _view(self, *filters: Filter) -> Self:
         view = copy.copy(self)
@@ -175,7 +178,7 @@ class Timeline(Rows):
     @property
     def _unfiltered(self) -> list[Placed]:
         if self._statuses not in self._built:
-            self._built[self._statuses] = self._build(self._statuses)
+            self._built[self._statuses] = interleave(self._runs(self._statuses))
         return self._built[self._statuses]
 
     @cached_property
@@ -226,19 +229,13 @@ class Timeline(Rows):
 
     def _starts_in_order(self, a: Row, b: Row) -> bool:
         network = self._account.network
-        return network.inference.precedes((network.node(a.event), 0), (network.node(b.event), 0))
+        first, second = (network.node(row.mentions[0]) for row in (a, b))
+        return network.inference.precedes((first, 0), (second, 0))
 
 
 def span_of(item: Any) -> Span | Token:
-    span = item.event if isinstance(item, Row) else item
+    """A row stands for the mention that gives it its place."""
+    span = item.mentions[0] if isinstance(item, Row) else item
     if not isinstance(span, Span | Token):
         raise DiscourseError(f"Expected a Span, a Token or a Row, not {span!r}.")
     return span
-
-
-def _about(rows: list[Row], who: str | Entity) -> list[Row]:
-    return [row for row in rows if takes_part(row, who)]
-
-
-def _key_rows(rows: list[Row], n: int | None) -> list[Row]:
-    return sorted(rows, key=lambda row: -(row.salience or 0))[:n]

@@ -1,0 +1,1 @@
+"""Finds which mentions tell of one event, and leaves what matching other documents needs."""

@@ -1,0 +1,85 @@
+"""Puts two events on one row where one's words already tell of the other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..annotations.event_dates import Dating
+from ..annotations.event_vectors import has_event_vectors
+from ..lang.dependencies import SUBJECTS
+from .combining import is_noun
+from .matching.documents import Place
+from .matching.light_verbs import light_verbs
+from .matching.mentions import When, when_of
+from .matching.vetoes import disagree
+from .rows import Row
+
+
+class Folded(NamedTuple):
+    """All the mentions of a row, and those of them that may give it its words."""
+
+    places: list[Place]
+    wording: list[Place]
+
+
+def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[Folded]:
+    """As "A hearing took place" is the hearing, and "A fire destroyed a shed" says "A fire".
+
+    Args:
+        documents: Each one's rows, a mention each, in reading order.
+        events: All those mentions, by event. The lists are changed.
+    """
+    owners = {place: i for i, places in enumerate(events) for place in places}
+    matched = [
+        (number, rows, [row.event for row in rows])
+        for number, rows in enumerate(documents)
+        if rows and has_event_vectors(rows[0].event.doc)
+    ]
+    light = set()
+    for number, rows, spans in matched:
+        for verb, noun in light_verbs(spans).items():
+            places = events[owners[number, verb]]
+            if rows[verb].status == rows[noun].status and places == [(number, verb)]:
+                events[owners[number, noun]].append(places.pop())
+                light.add((number, verb))
+    folded = [Folded(places, list(places)) for places in events]
+
+    def rows_of(places: list[Place]) -> list[Row]:
+        return [documents[number][i] for number, i in places]
+
+    # Once a noun has been tried with a verb that it fits, it is tried with no other.
+    bare = {i for i, x in enumerate(events) if x and all(is_noun(y.event) for y in rows_of(x))}
+    for number, rows, spans in matched:
+        for noun, verb in _subjects(spans):
+            inner, outer = owners[number, noun], owners[number, verb]
+            if inner not in bare or (number, verb) in light or is_noun(spans[verb]):
+                continue
+            nouns, host = rows_of(events[inner]), folded[outer]
+            if rows[noun].status == rows[verb].status and _may_share_a_row(nouns, rows[verb]):
+                bare.remove(inner)
+                # Only the mention that names the noun may speak for both.
+                folded[outer] = Folded(host.places + events[inner], [(number, verb)])
+                folded[inner] = Folded([], [])
+    return [Folded(sorted(places), wording) for places, wording in folded if places]
+
+
+def _subjects(events: Sequence[Span]) -> list[tuple[int, int]]:
+    """The index of each event that is another's subject, and the other's."""
+    by_head = {event.root.i: i for i, event in enumerate(events)}
+    return [
+        (i, by_head[word.head.i])
+        for i, word in enumerate(event.root for event in events)
+        if word.dep_ in SUBJECTS and word.head.i in by_head and not word.conjuncts
+    ]
+
+
+def _may_share_a_row(nouns: Sequence[Row], verb: Row) -> bool:
+    """Not "the merger of 2019 led to cuts in 2021", where the noun has a date of its own."""
+    own = _when(verb)
+    firm = [when for when in map(_when, nouns) if when and when.is_firm]
+    return not any(disagree(when, own and own._replace(is_firm=True)) for when in firm)
+
+
+def _when(row: Row) -> When | None:
+    return when_of(Dating(row.date, row.began, row.ended))

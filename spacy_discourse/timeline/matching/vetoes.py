@@ -1,0 +1,140 @@
+"""What settles that two mentions are, or are not, of one event, whatever their score.
+
+A missed repeat costs a row, and a wrong match hides an event.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from operator import eq
+from typing import Any
+
+from ...annotations.sections import MESSAGE
+from ...lang.sameness import HAPPENS_ONCE
+from .mentions import Mention, When
+from .names import may_be_one, parse_name
+
+_FOR, _UNKNOWN, _AGAINST = 1, 0, -1
+_MINUTE = 1 / 1440
+# How far apart, in days, sources may put any event, and one that happens once.
+_CLOCKS_DIFFER, _SOURCES_DIFFER = 10 * _MINUTE, 45
+_YEAR, _ZONES_DIFFER = 365.25, 1.1
+# Sums from this size up are often rounded.
+_ROUNDED, _ROUNDING = 1e6, 0.2
+
+
+def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
+    """Whether two events' mentions rule out that they are one.
+
+    On dates, sums, labels and names the pairs vote, so that one misread mention splits no event.
+    """
+    pairs = list(product(first, second))
+    if any(_are_told_apart(a, b) for a, b in pairs):
+        return True
+    tests = _on_dates, _on_sums, _on_labels, _on_subjects, _on_objects
+    return any(sum(test(a, b) for a, b in pairs) < 0 for test in tests)
+
+
+def happens_once(a: Mention, b: Mention) -> bool:
+    return a.lemma in HAPPENS_ONCE or b.lemma in HAPPENS_ONCE
+
+
+def are_copies(a: Mention, b: Mention) -> bool:
+    """Whether they are the same words of one message, which at least one of them quotes."""
+    x, y = a.section, b.section
+    if not (x and y and x.kind == y.kind == MESSAGE and a.is_sending == b.is_sending):
+        return False
+    if (a.topic is b.topic and x == y) or not (a.is_sending or a.wording == b.wording):
+        return False
+    authors = [name for text in (x.author, y.author) if text and (name := parse_name(text))]
+    if len(authors) == 2 and not may_be_one(*authors):
+        return False
+    if a.written is None or b.written is None:
+        return not a.is_sending and len(a.sentence_words) > 2
+    if (gap := a.written.gap(b.written)) <= _MINUTE:
+        return True
+    # A quotation's header gives the time on its reader's clock, some half-hours away.
+    minutes = abs(a.written.start - b.written.start) / _MINUTE
+    is_quoted = any(section.span[0] > 0 and not section.is_at_dct for section in (x, y))
+    return is_quoted and gap < _ZONES_DIFFER and abs((minutes + 15) % 30 - 15) <= 1
+
+
+def disagree(a: When | None, b: When | None) -> bool:
+    """A guess disagrees with nothing."""
+    return bool(a and b and a.is_firm and b.is_firm and a.gap(b) > 0)
+
+
+def _are_told_apart(a: Mention, b: Mention) -> bool:
+    """As two messages' sendings are, two lines of a log, and two like verbs in a sentence."""
+    if a.is_sending or b.is_sending:
+        return True
+    if a.topic is not b.topic:
+        return False
+    x, y = a.section, b.section
+    is_logged = bool(x and y and x.is_record and y.is_record and x != y)
+    return is_logged or (a.sentence == b.sentence and _are_one_verb(a, b))
+
+
+def _on_dates(a: Mention, b: Mention) -> int:
+    if a.when is None or b.when is None:
+        return _UNKNOWN
+    if not (a.when.is_firm and b.when.is_firm):
+        is_too_early = _is_told_before(a, b) or _is_told_before(b, a)
+        return _AGAINST if is_too_early and not happens_once(a, b) else _UNKNOWN
+    gap, longest = a.when.gap(b.when), max(x.end - x.start for x in (a.when, b.when))
+    if gap <= 0:
+        # A month or a year may hold both of two days.
+        return _FOR if longest < 2 else _UNKNOWN
+    # One author who gives two dates means two events.
+    if a.topic is b.topic and (a.section == b.section or not _are_messages(a, b)):
+        return _AGAINST
+    if happens_once(a, b):
+        # The slip may be in the year.
+        is_slip = gap <= _SOURCES_DIFFER or abs(abs(a.when.start - b.when.start) - _YEAR) < 1
+    else:
+        is_slip = gap <= _CLOCKS_DIFFER and longest < 2 * _MINUTE
+    return _UNKNOWN if is_slip else _AGAINST
+
+
+def _is_told_before(a: Mention, b: Mention) -> bool:
+    """Whether `a` was written, of the past, before the date that `b` gives."""
+    if not (a.written and a.when and b.when and b.when.is_firm):
+        return False
+    return a.when.start <= a.written.end < b.when.start - _MINUTE
+
+
+def _are_messages(a: Mention, b: Mention) -> bool:
+    return all(x.section is not None and x.section.kind == MESSAGE for x in (a, b))
+
+
+def _on_sums(a: Mention, b: Mention) -> int:
+    return _vote(a.amounts, b.amounts, _same_sum)
+
+
+def _same_sum(a: float, b: float) -> bool:
+    return a == b or (min(a, b) >= _ROUNDED and abs(a - b) <= _ROUNDING * max(a, b))
+
+
+def _on_labels(a: Mention, b: Mention) -> int:
+    if not (a.labels and b.labels):
+        return _UNKNOWN
+    nouns = {noun for noun, _ in a.labels} & {noun for noun, _ in b.labels}
+    return _vote(*([x for x in own.labels if x[0] in nouns] for own in (a, b)), eq)
+
+
+def _on_subjects(a: Mention, b: Mention) -> int:
+    return _vote(a.subject, b.subject, may_be_one) if _are_one_verb(a, b) else _UNKNOWN
+
+
+def _on_objects(a: Mention, b: Mention) -> int:
+    return _vote(a.object, b.object, may_be_one) if _are_one_verb(a, b) else _UNKNOWN
+
+
+def _are_one_verb(a: Mention, b: Mention) -> bool:
+    """With different verbs the same people may have other parts, as in "bought" and "sold"."""
+    return a.stem == b.stem and not a.is_noun and not b.is_noun
+
+
+def _vote(a: Sequence[Any], b: Sequence[Any], agree: Callable[[Any, Any], bool]) -> int:
+    if not (a and b):
+        return _UNKNOWN
+    return _FOR if any(agree(x, y) for x in a for y in b) else _AGAINST
