@@ -86,6 +86,8 @@ nav:
       - entity_resolver: components/entity-resolver.md
       - bridging_resolver: components/bridging-resolver.md
       - bridge_evidence: components/bridge-evidence.md
+      - claim_detector: components/claim-detector.md
+      - salience_scorer: components/salience-scorer.md
       - cleaner: components/cleaner.md
   - Reference:
       - api.md

@@ -44,6 +44,9 @@ assets:
   - dest: "assets/downloads/litbank.zip"
     url: "https://codeload.github.com/dbamman/litbank/zip/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
     description: "LitBank"
+  - dest: "assets/downloads/uds.zip"
+    url: "https://codeload.github.com/decompositional-semantics-initiative/decomp/zip/973705b0c8f0c82701126ac4d8e1e2186bdcab21"
+    description: "Universal Decompositional Semantics"
   - dest: "assets/downloads/wordnet.zip"
     url: "https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora/wordnet.zip"
     description: "WordNet 3.0, as NLTK publishes it"
@@ -107,13 +110,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities]
-  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-salience]
+  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, train-small-claims, train-small-salience, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-salience, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -216,6 +219,24 @@ commands:
         --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
       - "python -m spacy_discourse assemble '${vars.output}/entities' '${vars.pipeline}'"
 
+  - name: train-claims
+    help: "Add the claim detector to that pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/claims.cfg '${vars.output}/claims'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/claims/train' --paths.dev '${vars.output}/corpus/claims/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/claims' '${vars.pipeline}'"
+
+  - name: train-salience
+    help: "Add the salience scorer to that pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/salience.cfg '${vars.output}/salience'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/salience/train' --paths.dev '${vars.output}/corpus/salience/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/salience' '${vars.pipeline}'"
+
   - name: train-extra-events
     help: "Add the tagger's second head, for nouns, headlines, log lines and states"
     script:
@@ -298,6 +319,26 @@ commands:
         --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
         --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
       - "python -m spacy_discourse assemble '${vars.output}/entities_sm' '${vars.small_pipeline}' --name discourse_sm"
+
+  - name: train-small-claims
+    help: "Add the claim detector to the small pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/claims.cfg '${vars.output}/claims_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/claims/train' --paths.dev '${vars.output}/corpus/claims/dev'
+        --training.annotating_components '["paragraphs", "sections", "tok2vec", "parser"]'
+      - "python -m spacy_discourse assemble '${vars.output}/claims_sm' '${vars.small_pipeline}' --name discourse_sm"
+
+  - name: train-small-salience
+    help: "Add the salience scorer to the small pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/salience.cfg '${vars.output}/salience_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/salience/train' --paths.dev '${vars.output}/corpus/salience/dev'
+        --training.annotating_components '["paragraphs", "sections", "tok2vec", "parser"]'
+      - "python -m spacy_discourse assemble '${vars.output}/salience_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: train-small-extra-events
     help: "Add its tagger's second head"
