@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from .io.documents import read
     from .timeline.merged import merge_timelines
     from .timeline.network import Step
-    from .timeline.rows import Row
+    from .timeline.rows import Conflict, Row, Source
     from .timeline.timeline import Timeline
 
 # Imported on first use, since every spaCy user imports this package.
 _LAZY = {
+    "Conflict": ".timeline.rows",
     "Row": ".timeline.rows",
+    "Source": ".timeline.rows",
     "Step": ".timeline.network",
     "Timeline": ".timeline.timeline",
     "export": ".io.chronology.export",
@@ -39,6 +41,7 @@ _LAZY = {
 __all__ = [
     "BackboneError",
     "Bridge",
+    "Conflict",
     "DatePin",
     "DiscourseError",
     "Entity",
@@ -49,6 +52,7 @@ __all__ = [
     "PinError",
     "Row",
     "Section",
+    "Source",
     "Step",
     "TLink",
     "Timeline",
