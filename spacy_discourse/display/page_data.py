@@ -12,7 +12,7 @@ from ..annotations import store
 from ..timeline.offsets import time_in_words
 from ..timeline.rows import Source
 from ..timex.values import period_of
-from .entries import Entry, citation_of, date_in_words, digest_of, name_of
+from .entries import Entry, citation_of, date_in_words, digest_of, name_of, place_of
 
 _EPOCH = datetime(1970, 1, 1)
 
@@ -57,6 +57,8 @@ class Documents(dict[int, Document]):
 
 def row_data(entry: Entry, documents: Documents, people: list[int]) -> dict[str, Any]:
     row = entry.row
+    rivals = (entry.original or row).conflicts
+    disputed = {place_of(rival.source.event) for rival in rivals}
     data = _correctable(entry) | {
         "status": row.status,
         "caveat": entry.caveat,
@@ -66,7 +68,7 @@ def row_data(entry: Entry, documents: Documents, people: list[int]) -> dict[str,
         "loose": row.tie_break,
         "looseInAll": entry.tie_break_in_all,
         "people": people,
-        "reports": [_report(source, documents) for source in entry.sources],
+        "reports": [_report(x, documents, place_of(x.event) in disputed) for x in entry.sources],
     }
     if entry.correction:
         original = _correctable(Entry(entry.original or row))
@@ -90,7 +92,7 @@ def _correctable(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _report(source: Source, documents: Documents) -> dict[str, Any]:
+def _report(source: Source, documents: Documents, is_disputed: bool) -> dict[str, Any]:
     event, date = source.event, source.date
     document = documents.add(event.doc, name_of(source))
     attributes = event._.event
@@ -100,13 +102,14 @@ def _report(source: Source, documents: Documents) -> dict[str, Any]:
         "document": document.number,
         "citation": citation_of(source) or "The text",
         "when": date_in_words(date),
+        "disputed": is_disputed,
         "event": store.offsets(event),
         "sentence": store.offsets(source.sentence),
         "evidence": list(dict.fromkeys(evidence)),
         "times": document.linked_times.get(store.offsets(event), []),
     }
     # A date that a pin can hold may be chosen to settle a conflict.
-    if date and period_of(date.value):
+    if is_disputed and date and period_of(date.value):
         start, end = map(_milliseconds, (date.start, date.end))
         report["date"] = {"value": date.value, "start": start, "end": end}
     return report

@@ -17,7 +17,7 @@ def test_pointing_at_one_side_lights_the_other(nlp, show):
     assert lit(page, "#text") == ["bought", "Friday"]
     page.locator("#text").get_by_text("sold").hover()
     assert ["sold" in text for text in lit(page, "#timeline")] == [True]
-    page.locator("#text").get_by_text("The roof").hover()
+    page.locator("#text p").get_by_text("The roof").hover()
     assert lit(page, "#text") == ["a house", "The roof"]
 
 

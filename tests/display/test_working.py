@@ -29,7 +29,7 @@ def page(show, rows):
 
 def listed(page):
     texts = page.locator("#timeline li:not([hidden]) .summary").all_text_contents()
-    return [verb for text in texts for verb in VERBS if verb in text]
+    return list(dict.fromkeys(verb for text in texts for verb in VERBS if verb in text))
 
 
 def row(page, verb):
@@ -67,7 +67,7 @@ def test_search_and_filters(page):
     page.fill("#search", "CELLAR 14 march")
     assert listed(page) == ["collapsed", "flooded"]
     for name, label, verbs in [
-        ("person", "Ana Reyes", ["bought"]),
+        ("person", "Cy Park", ["removed", "called"]),
         ("source", "mail.txt", ["collapsed", "flooded", "called"]),
         ("status", "alleged", ["removed"]),
         ("basis", "inherited", ["called"]),
@@ -140,6 +140,7 @@ def test_a_row_is_corrected_hidden_and_restored_by_keyboard_alone(page, tmp_path
         ("mail.txt", "called", "2020-01", None),
     ]
     assert corrections[1]["start"] == MAIL.index("called")
+    row(page, "removed").focus()
     for key in ("Home", "Enter", "Tab", "Tab", "Enter", "Escape"):
         press(key)
     assert listed(page) == VERBS[1:]

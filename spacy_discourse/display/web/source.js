@@ -46,7 +46,7 @@ function reportItem(row, report, number, isCurrent) {
     showDetail(row, number);
     $("reports").querySelector("[aria-current=true]").focus();
   });
-  const item = element("li", {}, open, element("span", { className: row.conflict && report.when ? "disputed" : "" }, report.when));
+  const item = element("li", {}, open, element("span", { className: row.conflict && report.disputed ? "disputed" : "" }, report.when));
   if (row.conflict && report.date) {
     const use = element("button", { className: "plain use" }, "Use this date");
     use.addEventListener("click", () => {

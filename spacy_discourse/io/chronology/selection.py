@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ...annotations import store
 from ...annotations.event_dates import Dating
+from ...annotations.pins import ends_of
 from ...annotations.types import DatePin
 from ...display.entries import Chronology, Entry, entries_among, place_of
 from ...timeline.dates import dating_in_words
@@ -54,8 +55,10 @@ def make_chronology(
         elif event is not None:
             correction.warn("was not applied, as that word is in no row")
     if dated := [(x.date, originals[place_of(event)]) for x, event in fitting if x.date]:
+        # As a key event, a row also stands for the rows that say the same.
+        fuller = {place_of(row.event): row for row in timeline.key_events(len(timeline))}
         for date, row in dated:
-            _pin(row, date)
+            _pin(fuller.get(place_of(row.event), row), date)
         timeline = _merged_with_pins(docs)
     by_row = _by_row(fitting, _by_mention(timeline) if dated else originals)
     for name in selection.about:
@@ -88,7 +91,7 @@ def _pin(row: Row, date: str) -> None:
     """Pin every mention, or one that kept the old date would become a row of its own."""
     for event in _mentions(row):
         doc, at = event.doc, store.offsets(event)
-        others = [x for x in doc._.pins if not (isinstance(x, DatePin) and x.span == event)]
+        others = [x for x in doc._.pins if [at] != [store.offsets(end) for end in ends_of(x)]]
         doc._.pins = [*others, DatePin(event, dates_in(date)[0].value)]
         # Its links were chosen to fit the old date, and could now push out another event's.
         links = doc._.tlinks
@@ -131,17 +134,22 @@ def _by_row(
 def _key_events(
     timeline: Timeline, selection: Selection, changes: Mapping[_Place, Correction]
 ) -> Timeline:
-    """A row that the user took the trouble to correct is a key event."""
-    statuses = {*LISTED_STATUSES, *selection.include}
-    hidden = {place for place, correction in changes.items() if correction.hidden}
-    kept = {place_of(row.event) for row in timeline} & changes.keys() - hidden
-    left_out = hidden if selection.length is None else hidden | kept
-    length = None if selection.length is None else max(selection.length - len(kept), 0)
-    candidates = timeline._view(
-        lambda rows: [x for x in rows if x.status in statuses and place_of(x.event) not in left_out]
-    )
-    key = {place_of(row.event): row for row in candidates.key_events(length)}
-    wanted = key.keys() | kept | hidden
+    """A row that the user took the trouble to correct is one.
+
+    A hidden row keeps its place among them, or its repeats would come up in its stead.
+    """
+    statuses, most = {*LISTED_STATUSES, *selection.include}, selection.length
+    candidates = timeline._view(lambda rows: [row for row in rows if row.status in statuses])
+    changed = {place_of(row.event) for row in timeline} & changes.keys()
+    corrected = {place for place in changed if not changes[place].hidden}
+    length = most
+    while True:
+        key = {place_of(row.event): row for row in candidates.key_events(length)}
+        excess = len(key.keys() | corrected) - most if most else 0
+        if excess <= 0 or not length:
+            break
+        length = max(length - excess, 0)
+    wanted = key.keys() | changed
     return timeline._view(
         lambda rows: [key.get(at, x) for x in rows if (at := place_of(x.event)) in wanted]
     )

@@ -58,8 +58,18 @@ def test_a_corrected_row_is_always_listed_and_a_hidden_one_never(table, case):
     rows = table("case -n 1 --corrections fixes.json")
     assert [row["event"] for row in rows] == ["The roof fell in"]
     save(COLLAPSE | {"hidden": True})
-    for options in (OPTIONS, "case -n 3 --corrections fixes.json"):
-        assert len(rows := table(options)) >= 3 and dates(rows, "collapsed") == []
+    assert dates(table(OPTIONS), "collapsed") == []
+
+
+def test_a_key_events_repeats_go_with_it(table, case):
+    """The storm and its flooding are one key event."""
+    before = table("case")
+    flood = {"source": "post/mail.txt", "sentence": "A storm flooded", "word": "flooded"}
+    save(flood | {"hidden": True})
+    others = [row for row in before if "storm" not in row["event"]]
+    assert table("case --corrections fixes.json") == others != before
+    save(flood | {"date": "2024-03-20"})
+    assert dates(table("case --corrections fixes.json"), "storm") == [("2024-03-20", "pinned")]
 
 
 @pytest.mark.parametrize(
