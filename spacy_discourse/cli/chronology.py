@@ -57,7 +57,7 @@ def chronology(
 ) -> None:
     """Make one dated list of the key events in a folder of documents."""
     from ..io.chronology.cache import annotator_digest
-    from ..io.chronology.documents import Collection
+    from ..io.chronology.documents import Collector
     from ..io.chronology.run import run_chronology
     from ..io.chronology.selection import Selection
     from ..io.worker import Worker
@@ -74,7 +74,7 @@ def chronology(
     load = partial(load_annotator, pipeline, backbone, day_first=day_first, evidence=None)
     annotator = cache(partial(annotator_digest, pipeline, backbone, [day_first, gpu_id >= 0]))
     outputs, corrections = output or [], corrections or []
-    collection = Collection(
+    collector = Collector(
         reader,
         Worker(load, gpu_id, "docbin", WriteOptions()),
         None if no_cache else annotator,
@@ -85,7 +85,7 @@ def chronology(
     if run_chronology(
         inputs,
         outputs,
-        collection=collection,
+        collector=collector,
         selection=Selection(length, everything, about or (), statuses),
         corrections=corrections,
         title=title,

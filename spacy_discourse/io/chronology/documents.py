@@ -28,7 +28,7 @@ from .stored import docs_in, holds_docs, stored_docs
 
 
 @dataclass
-class Collection:
+class Collector:
     """Reads the inputs, and annotates the texts that no cache has.
 
     Args:

@@ -12,7 +12,7 @@ from ...errors import DiscourseError, warn
 from ..folders import reads_from
 from ..own_files import own_kind
 from .corrections import read_corrections
-from .documents import Collection
+from .documents import Collector
 from .export import check_output, save
 from .selection import Selection, make_chronology
 
@@ -21,7 +21,7 @@ def run_chronology(
     inputs: Sequence[Path],
     outputs: Sequence[Path],
     *,
-    collection: Collection,
+    collector: Collector,
     selection: Selection,
     corrections: Sequence[Path] = (),
     title: str | None = None,
@@ -32,7 +32,7 @@ def run_chronology(
     Args:
         inputs: Files, folders, or "-" for standard input.
         outputs: Files, each in the format of its suffix.
-        collection: How the inputs are read and annotated.
+        collector: How the inputs are read and annotated.
         selection: Which rows to list.
         corrections: Files that the page saved.
         title: The heading. By default it names the folder, if there is only one input.
@@ -48,14 +48,14 @@ def run_chronology(
         check_output(output)
         _check_apart(inputs, output)
     changes = [correction for path in corrections for correction in read_corrections(path)]
-    docs = collection.docs(inputs)
+    docs = collector.docs(inputs)
     if not docs:
         raise DiscourseError("No document could be read, so there is no chronology.")
-    _say(f"{counted(len(docs), 'document')}, {collection.annotated:,} newly annotated.")
+    _say(f"{counted(len(docs), 'document')}, {collector.annotated:,} newly annotated.")
     about = " and ".join(selection.about)
     notes = [about and f"about {about}"]
-    if collection.failures:
-        notes.append(f"{counted(collection.failures, 'input')} could not be read")
+    if collector.failures:
+        notes.append(f"{counted(collector.failures, 'input')} could not be read")
     chronology = replace(
         make_chronology(docs, selection, changes),
         title=title or _title(inputs),
@@ -65,7 +65,7 @@ def run_chronology(
         warn(f"No event is about {about}.")
     if not outputs:
         _print(chronology, with_sentences)
-    return collection.failures + sum(not _saved(chronology, output) for output in outputs)
+    return collector.failures + sum(not _saved(chronology, output) for output in outputs)
 
 
 def _check_apart(inputs: Sequence[Path], output: Path) -> None:
