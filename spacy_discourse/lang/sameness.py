@@ -12,15 +12,43 @@ MULTIPLIERS = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1
 # What seldom happens twice to the same person or thing. Two dates for one of these are taken for
 # a disagreement between sources. For anything else, such as a payment, they are two events.
 HAPPENS_ONCE = _words(
-    "abdicate accident acquire acquisition acquit adopt arrest assassinate assassination "
-    "bankruptcy bear birth blast blaze born breach burglary burial burn burst bury capsize "
-    "collapse collide collision convict conviction crash death demolish demolition derail "
-    "derailment destroy destruction diagnose diagnosis die disappear disappearance disaster "
-    "dismiss dismissal dissolve divorce drown earthquake emigrate erupt eruption establish evict "
+    "abdicate accident acquire acquisition acquit adopt appoint approve arrest assassinate "
+    "assassination assault award bankruptcy bear birth blast blaze born breach build burglary "
+    "burial burn burst bury capsize collapse collide collision complete convict conviction crash "
+    "death demolish demolition derail derailment destroy destruction diagnose diagnosis die "
+    "disappear disappearance disaster discharge dismiss dismissal dissolve divorce drown "
+    "earthquake elect election emigrate erect erupt eruption establish evacuate evacuation evict "
     "eviction explode explosion fire flood found funeral graduate hire incident incorporate "
-    "injure injury join kidnap kill marriage marry merge merger murder outage overturn quake quit "
-    "resign resignation retire retirement robbery rupture sack sentence sink spill surrender "
-    "terminate termination topple wedding"
+    "indict indictment injure injury join kidnap kill launch marriage marry merge merger murder "
+    "outage overturn plead publish quake quit reject rejection reopen rescue resign resignation "
+    "retire retirement robbery rupture sack sentence sign sink spill steal sue surrender "
+    "terminate termination theft topple wedding"
+)
+
+# Opposites have like vectors, and are never one event. Each line sets words against others.
+_OPPOSED = """
+open reopen opening / close shut closure closing
+start begin resume restart launch / stop end finish cease halt suspend cancel
+arrive arrival land return enter / depart departure leave exit
+hire join appoint recruit / dismiss dismissal fire sack resign resignation quit retire leave
+accept approve approval grant allow uphold / reject rejection refuse refusal decline deny
+allege allegation accuse admit confirm / deny denial
+admit admission arrest detain / discharge release free
+convict conviction / acquit acquittal
+rise increase raise gain / fall drop decrease lower cut
+win / lose
+marry marriage / divorce separate separation
+bear birth / die death
+build erect install add / demolish demolition dismantle remove removal
+fail break outage / recover recovery restore repair fix
+lend loan / repay repayment
+pay payment / refund
+"""
+OPPOSITES = frozenset(
+    frozenset((a, b))
+    for these, those in (line.split("/") for line in _OPPOSED.strip().splitlines())
+    for a in these.split()
+    for b in those.split()
 )
 
 # Verbs that only say that their subject happened, each with the word that must follow it.

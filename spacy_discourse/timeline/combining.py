@@ -36,6 +36,7 @@ def combine(rows: Sequence[Row], wording: Collection[int]) -> tuple[int, Row]:
     anchor = _best_dated(rows, firm or whens) if whens else _best_bounded(rows, own)
     dated = rows[anchor]
     rivals = [rows[i] for i in _disagreeing(firm, anchor)]
+    rivals = list({(id(x.event.doc), x.when): x for x in reversed(rivals)}.values())[::-1]
     # While sources disagree, only what holds for each of them is sure.
     starts, ends = ([getattr(x, end) for x in (dated, *rivals)] for end in ("earliest", "latest"))
     is_vouched = any(x.claimed_by is None and not is_noun(x.event) for x in rows)
@@ -106,7 +107,8 @@ def _best_dated(rows: Sequence[Row], whens: dict[int, When]) -> int:
         assert date is not None
         if not when.is_firm:
             return date.score - 0.2 * is_noun(row.event) + 0.1 * told[when], -when.start
-        return support[when], date.start - date.end, row.ended is not None, date.score
+        is_verb = not is_noun(row.event)
+        return support[when], date.start - date.end, is_verb, row.ended is not None, date.score
 
     return max(whens, key=merit)
 

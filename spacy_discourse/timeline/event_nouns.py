@@ -1,9 +1,8 @@
 """Puts two events on one row where one's words already tell of the other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
-
-from spacy.tokens import Span
 
 from ..annotations.event_dates import Dating
 from ..annotations.event_vectors import has_event_vectors
@@ -14,6 +13,8 @@ from .matching.light_verbs import light_verbs
 from .matching.mentions import When, when_of
 from .matching.vetoes import disagree
 from .rows import Row
+
+_MAX_CLIMB = 4
 
 
 class Folded(NamedTuple):
@@ -51,7 +52,7 @@ def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[
     # Once a noun has been tried with a verb that it fits, it is tried with no other.
     bare = {i for i, x in enumerate(events) if x and all(is_noun(y.event) for y in rows_of(x))}
     for number, rows, spans in matched:
-        for noun, verb in _subjects(spans):
+        for noun, verb in _hosts(rows):
             inner, outer = owners[number, noun], owners[number, verb]
             if inner not in bare or (number, verb) in light or is_noun(spans[verb]):
                 continue
@@ -64,14 +65,15 @@ def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[
     return [Folded(sorted(places), wording) for places, wording in folded if places]
 
 
-def _subjects(events: Sequence[Span]) -> list[tuple[int, int]]:
-    """The index of each event that is another's subject, and the other's."""
-    by_head = {event.root.i: i for i, event in enumerate(events)}
-    return [
-        (i, by_head[word.head.i])
-        for i, word in enumerate(event.root for event in events)
-        if word.dep_ in SUBJECTS and word.head.i in by_head and not word.conjuncts
-    ]
+def _hosts(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
+    """Each event's index with that of a verb whose subject it is, or whose words its row has."""
+    heads = [row.event.root for row in rows]
+    by_head = {head.i: i for i, head in enumerate(heads)}
+    for i, word in enumerate(heads):
+        if word.dep_ in SUBJECTS and word.head.i in by_head and not word.conjuncts:
+            yield i, by_head[word.head.i]
+        above = (by_head[x.i] for x in islice(word.ancestors, _MAX_CLIMB) if x.i in by_head)
+        yield from ((i, verb) for verb in above if rows[verb].summary == rows[i].summary)
 
 
 def _may_share_a_row(nouns: Sequence[Row], verb: Row) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..annotations.roles import get_roles
 from ..annotations.types import Entity
-from .matching.names import Name, may_be_one, parse_name
+from .matching.names import Name, is_proper, may_be_one, parse_name
 from .participants import participants, takes_part
 from .rows import Row
 
@@ -26,7 +26,7 @@ def fullest_names(entities: Iterable[Entity]) -> dict[str, str]:
     """
     kinds: dict[str, set[str | None]] = defaultdict(set)
     for entity in entities:
-        if any(word[:1].isupper() for word in entity.name.split()[-1:]):
+        if is_proper(entity.name):
             kinds[entity.name].add(entity.kind)
     names = {text: name for text in kinds if (name := parse_name(text))}
     by_word = defaultdict(list)

@@ -1,20 +1,21 @@
 """The pairs of mentions that are worth scoring: a few for each, however many there are."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy
 
 from ...annotations.event_vectors import SCALE
-from .mentions import Mention
+from .mentions import Mention, Topic
 from .pairs import ACTION, CONTEXT
 
 # A larger block is read in overlapping windows, in the order of its dates.
 _WINDOW = 192
 _PER_BLOCK, _PER_MENTION = 10, 20
-_NAMES_READ = 6
+_NAMES_READ, _SKETCH = 6, 64
 # The least likeness of two actions with different stems.
-_LIKE = 0.3
+_LIKE = 0.2
 
 
 def candidates(
@@ -27,12 +28,14 @@ def candidates(
             blocks[key].append(i)
     numbers: dict[str, int] = {}
     stems = numpy.array([numbers.setdefault(x.stem, len(numbers)) for x in mentions])
+    topics = _topic_sketches(mentions)
     # Each mention's best partners so far, and how alike they are.
     partners = numpy.full((len(mentions), _PER_MENTION), -1, "int32")
     likeness = numpy.full(partners.shape, -numpy.inf, "float32")
     for rows in _windows(blocks):
         if (owners[rows] != owners[rows[0]]).any():
             table = _likeness(vectors[rows], stems[rows], owners[rows])
+            table += topics[rows] @ topics[rows].T
             _keep_best(partners, likeness, rows, table)
     first, column = numpy.nonzero(numpy.isfinite(likeness))
     second = partners[first, column]
@@ -51,6 +54,18 @@ def _keys(mention: Mention) -> Iterator[Hashable]:
     yield "day", int(_day(mention))
     for name in sorted(mention.argument_names | mention.sentence_names)[:_NAMES_READ]:
         yield "name", name
+
+
+def _topic_sketches(mentions: Sequence[Mention]) -> numpy.ndarray:
+    """Short vectors, whose products are near the cosines of the documents' words."""
+    numbers: dict[Topic, int] = {}
+    rows = [numbers.setdefault(mention.topic, len(numbers)) for mention in mentions]
+    sketches = numpy.zeros((len(numbers), _SKETCH), "float32")
+    for sketch, topic in zip(sketches, numbers, strict=True) if len(numbers) > 1 else ():
+        for word, weight in topic.words.items():
+            sign, column = divmod(zlib.crc32(word.encode()) % (2 * _SKETCH), _SKETCH)
+            sketch[column] += weight if sign else -weight
+    return sketches[rows]
 
 
 def _windows(blocks: dict[Hashable, list[int]]) -> Iterator[numpy.ndarray]:

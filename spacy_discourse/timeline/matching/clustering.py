@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -26,38 +26,36 @@ def match(
     matcher: Matcher,
     groups: Sequence[int] | None = None,
 ) -> list[list[int]]:
-    """The groups of each event, in order.
+    """The indices of each event's mentions, in order.
 
     Args:
         mentions: Those of one document are in reading order.
         vectors: Each one's stored vector.
         matcher: What made the vectors.
-        groups: Each mention's group, from 0, if those within each document are known. Then only
+        groups: Each mention's group, if those within each document are known. Then only
             different documents give candidates. By default each mention is a group.
     """
     table = numpy.frombuffer(b"".join(vectors), "int8").reshape(-1, WIDTH)
     owners = numpy.array([id(x.topic) for x in mentions] if groups else range(len(mentions)))
     groups = groups or range(len(mentions))
-    copies = list(_copies(mentions))
-    originals = numpy.delete(numpy.arange(len(mentions)), [j for _, j in copies])
+    # A quotation goes wherever its original does, whatever its own document made of it.
+    copies = dict(_copies(mentions))
+    originals = numpy.delete(numpy.arange(len(mentions)), list(copies))
     score = PairScorer(mentions, table, matcher.weights)
-    events = _Events(mentions, max(groups, default=-1) + 1, score)
+    events = _Events(mentions, score)
     for i in originals.tolist():
         events.members[groups[i]].append(i)
-    for i, j in copies:
-        events.join(events.root(groups[i]), events.root(groups[j]))
     chosen = [mentions[i] for i in originals]
     pairs = originals[candidates(chosen, table[originals], owners[originals])]
-    roots = numpy.array([events.root(group) for group in groups], int)
-    events.agglomerate(roots[pairs], score(pairs), matcher.threshold)
-    found = defaultdict(list)
-    for group in sorted(set(groups)):
-        found[events.root(group)].append(group)
-    return list(found.values())
+    events.agglomerate(numpy.array(groups, int)[pairs], score(pairs), matcher.threshold)
+    event_of = {i: members for members in events.members.values() for i in members}
+    for copy, original in copies.items():
+        event_of[original].append(copy)
+    return [sorted(members) for members in events.members.values()]
 
 
 def _copies(mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
-    """Each mention that a quotation repeats, with its repeat."""
+    """Each mention that only quotes another, with that one."""
     originals: dict[Hashable, list[int]] = defaultdict(list)
     quotable = (i for i, x in enumerate(mentions) if x.section and x.section.kind == MESSAGE)
     for j in sorted(quotable, key=lambda i: mentions[i].written or (numpy.inf,)):
@@ -65,7 +63,7 @@ def _copies(mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
         earlier = originals[_sending(mention) if mention.is_sending else mention.wording]
         for i in reversed(earlier[-_COPIES_TRIED:]):
             if are_copies(mentions[i], mention):
-                yield i, j
+                yield j, i
                 break
         else:
             earlier.append(j)
@@ -91,35 +89,14 @@ class _Link(NamedTuple):
 
 
 class _Events:
-    """Disjoint sets of groups. Each goes by one of its groups, its root."""
+    """Groups of mentions. When two are joined, one's number stands for both."""
 
-    def __init__(
-        self,
-        mentions: Sequence[Mention],
-        groups: int,
-        score: Callable[[numpy.ndarray], numpy.ndarray],
-    ) -> None:
+    def __init__(self, mentions: Sequence[Mention], score: PairScorer) -> None:
         self._mentions, self._score = mentions, score
-        self._parents = list(range(groups))
-        # Each root's mentions, without the copies.
-        self.members: list[list[int]] = [[] for _ in range(groups)]
-
-    def root(self, group: int) -> int:
-        parents = self._parents
-        while parents[group] != group:
-            parents[group] = parents[parents[group]]
-            group = parents[group]
-        return group
-
-    def join(self, a: int, b: int) -> None:
-        if a != b:
-            self._parents[b] = a
-            fewer, more = sorted((self.members[a], self.members[b]), key=len)
-            more += fewer
-            self.members[a], self.members[b] = more, []
+        self.members: dict[int, list[int]] = defaultdict(list)
 
     def agglomerate(self, pairs: numpy.ndarray, scores: numpy.ndarray, threshold: float) -> None:
-        """Average linkage, among the roots that a likely pair joins."""
+        """Average linkage, among the groups that a likely pair joins."""
         links: dict[int, dict[int, _Link]] = defaultdict(dict)
         likely = (scores >= threshold) & (pairs[:, 0] != pairs[:, 1])
         for (a, b), score in zip(pairs[likely].tolist(), scores[likely].tolist(), strict=True):
@@ -145,11 +122,16 @@ class _Events:
                 update(a, b, _Link(self._sampled_mean(a, b), size))
             else:
                 a, b = (a, b) if len(links[a]) >= len(links[b]) else (b, a)
-                self.join(a, b)
+                self._join(a, b)
                 for other, link in links.pop(b).items():
                     del links[other][b]
                     if other != a:
                         update(a, other, link.plus(links[a].get(other)))
+
+    def _join(self, a: int, b: int) -> None:
+        fewer, more = sorted((self.members[a], self.members.pop(b)), key=len)
+        more += fewer
+        self.members[a] = more
 
     def _sampled_mean(self, a: int, b: int) -> float:
         pairs = numpy.array([*product(*(_spread(self.members[x], _SAMPLE) for x in (a, b)))])

@@ -61,15 +61,15 @@ def same_events(documents: Sequence[Sequence[Told]]) -> list[list[Place]]:
             spans, dates = [x.event for x in told], [x.dating for x in told]
             mentions = described(Reader(spans[0].doc), spans, dates)
         for chain in _chains(told):
-            places = [(number, i) for i in chain]
             encoded = [(i, x) for i in chain if i in mentions and (x := get_encoded(told[i].event))]
-            if matcher is None or not encoded:
-                events.append(places)
+            if matcher is None or len(encoded) < len(chain):
+                events.append([(number, i) for i in chain])
                 continue
             pool = pools[matcher, told[chain[0]].status]
-            for i, (vector, _) in encoded:
-                pool.add(mentions[i], vector)
-            pool.chains.append(places)
+            pool.groups += [len(pool.groups)] * len(chain)
+            pool.places += [(number, i) for i in chain]
+            pool.mentions += [mentions[i] for i in chain]
+            pool.vectors += [x.vector for _, x in encoded]
     if len({matcher.tag for matcher, _ in pools}) > 1:
         warnings.warn(
             "These Docs come from different pipelines, or releases of one. Events are matched only "
@@ -78,24 +78,18 @@ def same_events(documents: Sequence[Sequence[Told]]) -> list[list[Place]]:
         )
     for (matcher, _), pool in pools.items():
         found = match(pool.mentions, pool.vectors, matcher, pool.groups)
-        events += [[place for i in chains for place in pool.chains[i]] for chains in found]
+        events += [[pool.places[i] for i in members] for members in found]
     return events
 
 
 @dataclass
 class _Pool:
-    """Chains that may be matched with each other, and their mentions."""
+    """Mentions that may be matched with each other. Those of one chain are a group."""
 
-    chains: list[list[Place]] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     vectors: list[bytes] = field(default_factory=list)
     groups: list[int] = field(default_factory=list)
-
-    def add(self, mention: Mention, vector: bytes) -> None:
-        """To the chain that comes next."""
-        self.mentions.append(mention)
-        self.vectors.append(vector)
-        self.groups.append(len(self.chains))
 
 
 def _chains(told: Sequence[Told]) -> Iterator[list[int]]:

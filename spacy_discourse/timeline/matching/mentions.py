@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 from math import hypot
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from spacy.attrs import DEP, HEAD, IS_ALPHA, IS_STOP, LEMMA, LIKE_NUM, LOWER, OR
 from spacy.parts_of_speech import NOUN, PRON, PROPN
 from spacy.tokens import Doc, Span
 
-from ...annotations import store
+from ...annotations import attributes, store
 from ...annotations.dct import get_dct
 from ...annotations.entities import entity_of, has_entities, sure_name
 from ...annotations.event_dates import Dating
@@ -21,7 +22,7 @@ from ...annotations.sections import MESSAGE, StoredSection, overlaps, section_of
 from ...lang.names import TITLES, name_words
 from ...lang.sameness import ANOTHER, CURRENCIES, MULTIPLIERS, ORDINALS
 from ...timex.values import period_of_writing
-from .names import Name, parse_name
+from .names import Name, is_proper, parse_name
 
 Words = frozenset[str]
 # A vector of unit length, by its words.
@@ -32,6 +33,8 @@ _STEM, _NEAR, _TOPIC_WORDS, _MAX_ARGUMENTS, _MAX_SENTENCE = 5, 5, 150, 30, 60
 # Below this score a date is a guess, wherever it stands.
 _FIRM_SCORE = 0.5
 _SUBJECTS, _OBJECTS = ("nsubj", "obl:agent"), ("obj", "dobj", "nsubj:pass", "nsubjpass")
+_OWNERS = ("nmod:poss", "poss")
+_PARTS_OF_NAMES = ("flat", "compound", "nmod:desc")
 _PHRASE = ("nmod", "compound", "flat", "amod", "nummod", "appos", "conj", "dep", "det", "advmod")
 _ARGUMENTS = (*_SUBJECTS, *_OBJECTS, *_PHRASE[:6], "obl", "iobj", "det", "advmod")
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(k|m|bn)?")
@@ -64,13 +67,18 @@ class Mention:
     # Its sentence's number, and a digest of that sentence and of the mention's place in it.
     sentence: int
     wording: int
+    # How many sentences before it end their line.
+    paragraph: int
     lemma: str
     stem: str
     is_noun: bool
+    # A verb in the past that heads its sentence, or is joined to the one that does.
+    is_narrated: bool
     is_indefinite: bool
     is_another: bool
     own_words: Words
     argument_words: Words
+    subject_words: Words
     object_words: Words
     near_words: Words
     sentence_words: Words
@@ -82,8 +90,10 @@ class Mention:
     amounts: tuple[float, ...]
     subject: tuple[Name, ...]
     object: tuple[Name, ...]
+    owner: tuple[Name, ...]
     when: When | None
     written: When | None
+    is_before_writing: bool
     section: StoredSection | None
     is_sending: bool
 
@@ -118,6 +128,8 @@ class Reader:
             if head != i:
                 self._children[head].append(i)
         self._starts = [0, *(i for i, x in enumerate(starts) if x == 1 and i), len(doc)]
+        gaps = (self._lower[max(i - 1, 0) : i + 1] for i in self._starts)
+        self._paragraphs = list(accumulate("\n" in "".join(gap) for gap in gaps))
         times = store.spans_of(doc, store.TIMEXES)
         self._times = {i for span in times for i in range(span.start, span.end)}
         self._is_content = [
@@ -163,25 +175,30 @@ class Reader:
         return [i for i in found[:_MAX_ARGUMENTS] if i not in self._times]
 
     def describe(self, event: Span, dating: Dating) -> Mention:
-        head, section = event.root.i, section_of(event)
+        root, section = event.root, section_of(event)
+        head = root.i
         sentence, arguments = self.sentence(head), self.arguments(head)
         words, names, digest = self._of_sentence(sentence)
         near = range(max(sentence.start, head - _NEAR), min(sentence.stop, head + _NEAR + 1))
         own = {self._lower[i] for i in self._children[head]}
         numbers = [i for i in arguments if self._is_number[i] or self._lower[i] in ORDINALS]
         referents = [x for i in arguments if (x := self._referent(i, section))]
+        number = bisect_right(self._starts, head)
         place = sum(self._is_content[sentence.start : head])
         return Mention(
             topic=self.topic,
-            sentence=bisect_right(self._starts, head),
+            sentence=number,
             wording=hash((digest, place, self._lower[head])),
+            paragraph=self._paragraphs[number - 1],
             lemma=self._lemmas[head],
             stem=self._lemmas[head][:_STEM],
             is_noun=self._pos[head] in (NOUN, PROPN, PRON),
+            is_narrated=root.tag_ in ("VBD", "VBN") and self._deps[head] in ("root", "conj"),
             is_indefinite="a" in own or "an" in own,
             is_another=not own.isdisjoint(ANOTHER),
             own_words=_set(self._words(range(event.start, event.end))),
             argument_words=_set(self._words(arguments)),
+            subject_words=_set(self._words(self._phrases(self._role(head, _SUBJECTS), head))),
             object_words=_set(self._words(self._phrases(self._objects(head), head))),
             near_words=_set(self._words(i for i in near if i != head)),
             sentence_words=words,
@@ -192,8 +209,10 @@ class Reader:
             amounts=tuple(filter(None, map(self._amount, numbers))),
             subject=self._named(self._role(head, _SUBJECTS), section),
             object=self._named(self._role(head, _OBJECTS), section),
+            owner=self._named(self._role(head, _OWNERS), section),
             when=when_of(dating),
             written=self._written(section),
+            is_before_writing=attributes.stored(event, store.EVENTS).get("doc_time") == "BEFORE",
             section=section,
             is_sending=bool(section and section.sending and overlaps(event, section.sending)),
         )
@@ -234,15 +253,21 @@ class Reader:
         texts: list[str | None] = []
         others = [x for head in heads for x in self._children[head] if self._deps[x] == "conj"]
         for i in heads + others:
-            if (name := self._referent(i, section)) and name[:1].isupper():
+            if (name := self._referent(i, section)) and is_proper(name):
                 texts.append(name)
-            elif self._pos[i] == PROPN and i not in self._times:
-                parts = [x for x in self._children[i] if self._pos[x] == PROPN]
-                parts = [x for x in parts if self._deps[x] in ("flat", "compound", "nmod:desc")]
-                texts.append(" ".join(self._lower[x] for x in sorted([i, *parts])))
-                entity = entity_of(self._doc[i]) if self._has_entities else None
-                texts.append(entity and entity.name)
+            elif self._pos[i] in (NOUN, PROPN) and i not in self._times:
+                texts += [self._own_name(i), self._entity_name(i)]
         return tuple(filter(None, map(parse_name, dict.fromkeys(filter(None, texts)))))
+
+    def _own_name(self, head: int) -> str | None:
+        parts = [i for i in self._children[head] if self._deps[i] in _PARTS_OF_NAMES]
+        words = [self._lower[i] for i in sorted([head, *parts]) if self._pos[i] == PROPN]
+        return " ".join(words) if self._pos[head] == PROPN else None
+
+    def _entity_name(self, head: int) -> str | None:
+        """As "Nadia Adair" may be for "the Claimant"."""
+        entity = entity_of(self._doc[head]) if self._has_entities else None
+        return entity.name if entity and is_proper(entity.name) else None
 
     def _label(self, i: int) -> tuple[str, str] | None:
         head, word = self._heads[i], self._lower[i]

@@ -3,7 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...lang.names import FEMALE_TITLES, MALE_TITLES, NAME_PARTICLES, PARTIES, TITLES, name_words
+from ...lang.names import (
+    FEMALE_TITLES,
+    MALE_TITLES,
+    NAME_PARTICLES,
+    PARTIES,
+    PRONOUNS,
+    TITLES,
+    name_words,
+)
 
 
 class Name(NamedTuple):
@@ -22,6 +30,12 @@ def parse_name(text: str) -> Name | None:
     title = text.casefold().replace(".", " ").split()[0]
     gender = "male" if title in MALE_TITLES else "female" if title in FEMALE_TITLES else ""
     return Name(frozenset(words), "".join(word[0] for word in words), gender)
+
+
+def is_proper(text: str) -> bool:
+    """Whether it is a name, as "the Coast Bank" is and "The bank" is not."""
+    *others, last = text.split() or [""]
+    return last[:1].isupper() and (bool(others) or last.lower() not in PRONOUNS)
 
 
 def may_be_one(a: Name, b: Name) -> bool:

@@ -21,7 +21,7 @@ from .vetoes import happens_once
 # such an event is to be told again.
 ACTION, CONTEXT, TRAITS = slice(0, 128), slice(128, 158), slice(158, 160)
 WIDTH = TRAITS.stop
-FEATURES, VECTOR_FEATURES, HIDDEN = 31, 4, 16
+FEATURES, VECTOR_FEATURES, HIDDEN = 35, 4, 16
 _PAIRS_AT_ONCE = 8192
 
 
@@ -80,6 +80,10 @@ def _features(a: Mention, b: Mention) -> tuple[float, ...]:
         2 * _overlap(a.argument_words, b.argument_words),
         _share(a.argument_words, b.sentence_words) + _share(b.argument_words, a.sentence_words),
         _differ(a.argument_words, b.argument_words),
+        a.is_narrated and b.is_narrated,
+        _overlap(a.subject_words, b.subject_words),
+        _differ(a.subject_words, b.subject_words),
+        _differ(a.subject_words | a.object_words, b.subject_words | b.object_words),
         _overlap(a.object_words, b.object_words),
         _differ(a.object_words, b.object_words),
         2 * _overlap(a.near_words, b.near_words),

@@ -9,11 +9,12 @@ from operator import eq
 from typing import Any
 
 from ...annotations.sections import MESSAGE
-from ...lang.sameness import HAPPENS_ONCE
+from ...lang.sameness import HAPPENS_ONCE, OPPOSITES
 from .mentions import Mention, When
 from .names import may_be_one, parse_name
 
 _FOR, _UNKNOWN, _AGAINST = 1, 0, -1
+_QUORUM = 0.2
 _MINUTE = 1 / 1440
 # How far apart, in days, sources may put any event, and one that happens once.
 _CLOCKS_DIFFER, _SOURCES_DIFFER = 10 * _MINUTE, 45
@@ -25,16 +26,21 @@ _ROUNDED, _ROUNDING = 1e6, 0.2
 def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
     """Whether two events' mentions rule out that they are one.
 
-    On dates, sums, labels and names the pairs vote, so that one misread mention splits no event.
+    The pairs vote, so that one misread mention splits no event. On dates, sums and labels a
+    majority of those that have them decides. The weaker signs need a share of all the pairs.
     """
     pairs = list(product(first, second))
     if any(_are_told_apart(a, b) for a, b in pairs):
         return True
-    tests = _on_dates, _on_sums, _on_labels, _on_subjects, _on_objects
-    return any(sum(test(a, b) for a, b in pairs) < 0 for test in tests)
+    if any(sum(test(a, b) for a, b in pairs) < 0 for test in (_on_dates, _on_sums, _on_labels)):
+        return True
+    signs = _on_writing, _on_opposites, _on_parties, _on_subjects, _on_objects, _on_owners
+    return any(sum(test(a, b) for a, b in pairs) <= -_QUORUM * len(pairs) for test in signs)
 
 
 def happens_once(a: Mention, b: Mention) -> bool:
+    if a.is_another or b.is_another:
+        return False
     return a.lemma in HAPPENS_ONCE or b.lemma in HAPPENS_ONCE
 
 
@@ -64,22 +70,38 @@ def disagree(a: When | None, b: When | None) -> bool:
 
 
 def _are_told_apart(a: Mention, b: Mention) -> bool:
-    """As two messages' sendings are, two lines of a log, and two like verbs in a sentence."""
+    """As two messages' sendings are, two lines of a log, and a verb that is told twice running."""
     if a.is_sending or b.is_sending:
         return True
     if a.topic is not b.topic:
         return False
     x, y = a.section, b.section
-    is_logged = bool(x and y and x.is_record and y.is_record and x != y)
-    return is_logged or (a.sentence == b.sentence and _are_one_verb(a, b))
+    if x and y and x.is_record and y.is_record and x != y:
+        return True
+    is_next = a.paragraph == b.paragraph and abs(a.sentence - b.sentence) == 1
+    if a.is_narrated and b.is_narrated:
+        return a.sentence == b.sentence or (is_next and a.stem == b.stem)
+    return a.sentence == b.sentence and _are_one_verb(a, b)
+
+
+def _on_opposites(a: Mention, b: Mention) -> int:
+    return _AGAINST if frozenset((a.lemma, b.lemma)) in OPPOSITES else _UNKNOWN
+
+
+def _on_parties(a: Mention, b: Mention) -> int:
+    """Different verbs need someone in common: "Nowak fell" is not "the scaffold collapsed"."""
+    if a.stem == b.stem or not (a.subject or a.object or b.subject or b.object):
+        return _UNKNOWN
+    x, y = (own.subject_words | own.object_words for own in (a, b))
+    if not (x and y) or a.is_noun or b.is_noun:
+        return _UNKNOWN
+    in_common = x & b.sentence_words or y & a.sentence_words or a.argument_names & b.argument_names
+    return _UNKNOWN if in_common else _AGAINST
 
 
 def _on_dates(a: Mention, b: Mention) -> int:
-    if a.when is None or b.when is None:
+    if not (a.when and b.when and a.when.is_firm and b.when.is_firm):
         return _UNKNOWN
-    if not (a.when.is_firm and b.when.is_firm):
-        is_too_early = _is_told_before(a, b) or _is_told_before(b, a)
-        return _AGAINST if is_too_early and not happens_once(a, b) else _UNKNOWN
     gap, longest = a.when.gap(b.when), max(x.end - x.start for x in (a.when, b.when))
     if gap <= 0:
         # A month or a year may hold both of two days.
@@ -95,11 +117,17 @@ def _on_dates(a: Mention, b: Mention) -> int:
     return _UNKNOWN if is_slip else _AGAINST
 
 
+def _on_writing(a: Mention, b: Mention) -> int:
+    is_too_early = _is_told_before(a, b) or _is_told_before(b, a)
+    return _AGAINST if is_too_early and not happens_once(a, b) else _UNKNOWN
+
+
 def _is_told_before(a: Mention, b: Mention) -> bool:
     """Whether `a` was written, of the past, before the date that `b` gives."""
-    if not (a.written and a.when and b.when and b.when.is_firm):
+    if not (a.written and b.when and b.when.is_firm):
         return False
-    return a.when.start <= a.written.end < b.when.start - _MINUTE
+    is_past = a.when.start <= a.written.end if a.when else a.is_before_writing
+    return is_past and a.written.end < b.when.start - _MINUTE
 
 
 def _are_messages(a: Mention, b: Mention) -> bool:
@@ -127,6 +155,13 @@ def _on_subjects(a: Mention, b: Mention) -> int:
 
 def _on_objects(a: Mention, b: Mention) -> int:
     return _vote(a.object, b.object, may_be_one) if _are_one_verb(a, b) else _UNKNOWN
+
+
+def _on_owners(a: Mention, b: Mention) -> int:
+    """As with "Dunne's arrest" and "police arrested Garner"."""
+    if not (a.owner or b.owner):
+        return _UNKNOWN
+    return _vote(*(x.owner + x.subject + x.object for x in (a, b)), may_be_one)
 
 
 def _are_one_verb(a: Mention, b: Mention) -> bool:

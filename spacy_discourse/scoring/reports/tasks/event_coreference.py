@@ -20,8 +20,8 @@ TITLES = {
 
 _MATCHER = "event_matcher"
 # What reads the events, and what matching does not need.
-_AFTER_TAGGING = ("event_dater", "claim_detector", _MATCHER)
-_UNUSED = ("temporal_linker", "bridging_resolver", "role_labeller", "salience_scorer", "cleaner")
+_AFTER_TAGGING = ("event_dater", "temporal_linker", "claim_detector", _MATCHER)
+_UNUSED = ("bridging_resolver", "role_labeller", "salience_scorer", "cleaner")
 
 
 def figures(nlp: Language, name: str, records: Sequence[Record]) -> Iterator[Metric]:
