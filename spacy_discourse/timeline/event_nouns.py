@@ -11,7 +11,6 @@ from .combining import is_noun
 from .matching.documents import Place
 from .matching.light_verbs import light_verbs
 from .matching.mentions import When, when_of
-from .matching.vetoes import disagree
 from .rows import Row
 
 _MAX_CLIMB = 4
@@ -80,7 +79,7 @@ def _may_share_a_row(nouns: Sequence[Row], verb: Row) -> bool:
     """Not "the merger of 2019 led to cuts in 2021", where the noun has a date of its own."""
     own = _when(verb)
     firm = [when for when in map(_when, nouns) if when and when.is_firm]
-    return not any(disagree(when, own and own._replace(is_firm=True)) for when in firm)
+    return all(own is not None and when.gap(own) <= 0 for when in firm)
 
 
 def _when(row: Row) -> When | None:

@@ -107,7 +107,8 @@ def when_of(dating: Dating) -> When | None:
 
 
 def _days(moment: datetime) -> float:
-    return (moment - datetime.min).total_seconds() / 86400
+    """To the second, since a float cannot tell a day's last microsecond from the next day."""
+    return moment.toordinal() + (moment.hour * 3600 + moment.minute * 60 + moment.second) / 86400
 
 
 class Reader:

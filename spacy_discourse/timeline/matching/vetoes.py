@@ -34,7 +34,8 @@ def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
         return True
     if any(sum(test(a, b) for a, b in pairs) < 0 for test in (_on_dates, _on_sums, _on_labels)):
         return True
-    signs = _on_writing, _on_opposites, _on_parties, _on_subjects, _on_objects, _on_owners
+    signs = [_on_topics, _on_writing, _on_opposites]
+    signs += [_on_parties, _on_subjects, _on_objects, _on_owners]
     return any(sum(test(a, b) for a, b in pairs) <= -_QUORUM * len(pairs) for test in signs)
 
 
@@ -82,6 +83,23 @@ def _are_told_apart(a: Mention, b: Mention) -> bool:
     if a.is_narrated and b.is_narrated:
         return a.sentence == b.sentence or (is_next and a.stem == b.stem)
     return a.sentence == b.sentence and _are_one_verb(a, b)
+
+
+def _on_topics(a: Mention, b: Mention) -> int:
+    """Texts with no name in common are about different matters, unless they are of one time.
+
+    Reports of two fires, or letters that follow one form, are alike in all but that.
+    """
+    x, y = a.topic.names, b.topic.names
+    if a.topic is b.topic or not x.keys().isdisjoint(y):
+        return _UNKNOWN
+    if a.when and b.when and a.when.gap(b.when) <= 0:
+        is_one_time = max(own.end - own.start for own in (a.when, b.when)) < 2
+        return _AGAINST if min(len(x), len(y)) > 1 and not is_one_time else _UNKNOWN
+    if x and y:
+        return _AGAINST
+    first, second = a.when or a.written, b.when or b.written
+    return _AGAINST if first and second and first.gap(second) > _YEAR else _UNKNOWN
 
 
 def _on_opposites(a: Mention, b: Mention) -> int:
