@@ -20,9 +20,10 @@ from ...annotations.vectors import get_span_vector
 from ...errors import DiscourseError
 from ...models.head import Arrays, Head, Tensors
 from ...scoring.event_coreference import matched_events, score_event_chains
+from ...timeline.matching.blocking import with_partners
 from ...timeline.matching.clustering import match
 from ...timeline.matching.documents import described
-from ...timeline.matching.mentions import Mention, Reader
+from ...timeline.matching.mentions import Reader
 from ..event_head import EventHead
 from ..requirements import GRAPH_VECTORS, LEMMAS, PARTS_OF_SPEECH, TREES
 from .collections import Collections
@@ -30,8 +31,7 @@ from .collections import Collections
 
 class _Events(NamedTuple):
     spans: list[Span]
-    # Those that can be matched, by their index in `spans`.
-    mentions: dict[int, Mention]
+    reader: Reader
 
 
 class EventMatcher(EventHead):
@@ -54,27 +54,28 @@ class EventMatcher(EventHead):
 
     def _featurize(self, doc: Doc) -> tuple[Arrays | None, _Events]:
         events = store.spans_of(doc, store.EVENTS)
-        if not events:
-            return None, _Events([], {})
         reader = Reader(doc)
-        mentions = described(reader, events, [get_dating(event) for event in events])
-        return _inputs(reader, events), _Events(events, mentions)
+        return _inputs(reader, events) if events else None, _Events(events, reader)
 
     def _annotate(self, doc: Doc, events: _Events | None, logits: Tensors) -> None:
         if events is None:
             return
         matcher = self._matcher()
-        if not events.spans:
+        spans, reader = events
+        if not spans:
             set_event_vectors(doc, matcher, [])
             return
-        vectors, indices = quantised(logits["vectors"].numpy()), list(events.mentions)
-        found = match([*events.mentions.values()], [vectors[i] for i in indices], matcher)
+        table = logits["vectors"].numpy()
+        # To describe a mention costs more than its vector does.
+        among = with_partners([reader.stem(span.root.i) for span in spans], table)
+        mentions = described(reader, spans, lambda i: get_dating(spans[i]), among)
+        vectors, indices = quantised(table), list(mentions)
+        found = match([*mentions.values()], [vectors[i] for i in indices], matcher)
         firsts = {indices[i]: indices[group[0]] for group in found for i in group}
         encoded = (
-            Encoded(vector, store.offsets(events.spans[firsts.get(i, i)]))
-            for i, vector in enumerate(vectors)
+            Encoded(x, store.offsets(spans[firsts.get(i, i)])) for i, x in enumerate(vectors)
         )
-        set_event_vectors(doc, matcher, zip(events.spans, encoded, strict=True))
+        set_event_vectors(doc, matcher, zip(spans, encoded, strict=True))
 
     def _matcher(self) -> Matcher:
         """Any training changes the pair's weights, so their digest stands for all the others."""

@@ -11,7 +11,7 @@ from .defaults import SYNTAX, TRF_DATA, head
 @Language.factory(
     "discourse_event_matcher",
     requires=[TRF_DATA, *SYNTAX, "doc.spans"],
-    default_config={"model": head("EventMatcher.v1"), "threshold": 0.5},
+    default_config={"model": head("EventMatcher.v1"), "threshold": 0.45},
     default_score_weights={"event_chains_f": 1.0},
 )
 def make_event_matcher(nlp: Language, name: str, model: Model, threshold: float) -> Callable:

@@ -1,7 +1,7 @@
 """The pairs of mentions that are worth scoring: a few for each, however many there are."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy
@@ -14,8 +14,8 @@ from .pairs import ACTION, CONTEXT
 _WINDOW = 192
 _PER_BLOCK, _PER_MENTION = 10, 20
 _NAMES_READ, _SKETCH = 6, 64
-# The least likeness of two actions with different stems.
-_LIKE = 0.2
+# The least likeness of two actions with different stems: across documents, and within one.
+_LIKE, _VERY_LIKE = 0.2, 0.55
 
 
 def candidates(
@@ -26,6 +26,8 @@ def candidates(
     for i in sorted(range(len(mentions)), key=lambda i: _day(mentions[i])):
         for key in _keys(mentions[i]) if len(mentions) > _WINDOW else [None]:
             blocks[key].append(i)
+    is_one_text = all(x.topic is mentions[0].topic for x in mentions)
+    least = _VERY_LIKE if is_one_text else _LIKE
     numbers: dict[str, int] = {}
     stems = numpy.array([numbers.setdefault(x.stem, len(numbers)) for x in mentions])
     topics = _topic_sketches(mentions)
@@ -34,13 +36,23 @@ def candidates(
     likeness = numpy.full(partners.shape, -numpy.inf, "float32")
     for rows in _windows(blocks):
         if (owners[rows] != owners[rows[0]]).any():
-            table = _likeness(vectors[rows], stems[rows], owners[rows])
+            table = _likeness(vectors[rows], stems[rows], owners[rows], least)
             table += topics[rows] @ topics[rows].T
             _keep_best(partners, likeness, rows, table)
     first, column = numpy.nonzero(numpy.isfinite(likeness))
     second = partners[first, column]
     codes = numpy.minimum(first, second) * len(mentions) + numpy.maximum(first, second)
     return numpy.column_stack(numpy.divmod(numpy.unique(codes), max(len(mentions), 1)))
+
+
+def with_partners(stems: Sequence[str], vectors: numpy.ndarray) -> list[int]:
+    """Of one document's mentions, those that have their stem or their like among the others."""
+    counts = Counter(stems)
+    is_paired = numpy.array([counts[stem] > 1 for stem in stems], bool)
+    for start in range(0, len(stems), _WINDOW):
+        action = vectors[start : start + 2 * _WINDOW, ACTION]
+        is_paired[start : start + 2 * _WINDOW] |= (action @ action.T >= _VERY_LIKE).sum(axis=1) > 1
+    return numpy.flatnonzero(is_paired).tolist()
 
 
 def _day(mention: Mention) -> float:
@@ -75,10 +87,12 @@ def _windows(blocks: dict[Hashable, list[int]]) -> Iterator[numpy.ndarray]:
             yield numpy.array(block[start : start + _WINDOW])
 
 
-def _likeness(vectors: numpy.ndarray, stems: numpy.ndarray, owners: numpy.ndarray) -> numpy.ndarray:
+def _likeness(
+    vectors: numpy.ndarray, stems: numpy.ndarray, owners: numpy.ndarray, least: float
+) -> numpy.ndarray:
     action, context = (vectors[:, part].astype("float32") / SCALE for part in (ACTION, CONTEXT))
     table = action @ action.T
-    is_ruled_out = ((table < _LIKE) & (stems[:, None] != stems)) | (owners[:, None] == owners)
+    is_ruled_out = ((table < least) & (stems[:, None] != stems)) | (owners[:, None] == owners)
     table += 0.5 * (context @ context.T)
     table[is_ruled_out] = -numpy.inf
     return table

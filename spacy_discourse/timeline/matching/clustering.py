@@ -18,6 +18,8 @@ from .vetoes import are_apart, are_copies
 # How many of an event's mentions stand for it: in a mean probability, and before the vetoes.
 _SAMPLE, _WITNESSES = 5, 12
 _COPIES_TRIED = 8
+# Most wrong matches are of related events, and so those in other words need this much more.
+_PARAPHRASE_MARGIN = 0.15
 
 
 def match(
@@ -115,12 +117,12 @@ class _Events:
             if link is None or link.mean != -score:
                 continue
             size = len(self.members[a]) * len(self.members[b])
-            if self._are_apart(a, b):
-                update(a, b, _Link(-numpy.inf, size))
-            elif link.pairs < size:
+            if link.pairs < size:
                 # Only the likeliest pairs are known so far, and their mean would flatter the rest.
                 update(a, b, _Link(self._sampled_mean(a, b), size))
-            else:
+            elif are_apart(self._witnesses(a), self._witnesses(b)):
+                update(a, b, _Link(-numpy.inf, size))
+            elif link.mean >= threshold + _PARAPHRASE_MARGIN or self._share_a_word(a, b):
                 a, b = (a, b) if len(links[a]) >= len(links[b]) else (b, a)
                 self._join(a, b)
                 for other, link in links.pop(b).items():
@@ -137,9 +139,13 @@ class _Events:
         pairs = numpy.array([*product(*(_spread(self.members[x], _SAMPLE) for x in (a, b)))])
         return float(self._score(numpy.sort(pairs, axis=1)).mean())
 
-    def _are_apart(self, a: int, b: int) -> bool:
-        sides = ([self._mentions[i] for i in _spread(self.members[x], _WITNESSES)] for x in (a, b))
-        return are_apart(*sides)
+    def _share_a_word(self, a: int, b: int) -> bool:
+        return not {x.stem for x in self._witnesses(a)}.isdisjoint(
+            x.stem for x in self._witnesses(b)
+        )
+
+    def _witnesses(self, group: int) -> list[Mention]:
+        return [self._mentions[i] for i in _spread(self.members[group], _WITNESSES)]
 
 
 def _spread(items: list[int], count: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,17 +36,19 @@ Place = tuple[int, int]
 
 
 def described(
-    reader: Reader, events: Sequence[Span], dates: Sequence[Dating]
+    reader: Reader,
+    events: Sequence[Span],
+    dating_of: Callable[[int], Dating],
+    among: Iterable[int] | None = None,
 ) -> dict[int, Mention]:
     """Each event that can be matched, by its index. A light verb only lends its noun a date."""
     light = light_verbs(events)
-    mentions = {
-        i: reader.describe(event, dates[i]) for i, event in enumerate(events) if i not in light
-    }
+    chosen = (i for i in (range(len(events)) if among is None else among) if i not in light)
+    mentions = {i: reader.describe(events[i], dating_of(i)) for i in chosen}
     for verb, noun in light.items():
-        lent, own = when_of(dates[verb]), mentions.get(noun)
-        if own and lent and not (own.when and own.when.is_firm):
-            own.when = lent
+        own = mentions.get(noun)
+        if own and not (own.when and own.when.is_firm):
+            own.when = when_of(dating_of(verb)) or own.when
     return mentions
 
 
@@ -59,7 +61,7 @@ def same_events(documents: Sequence[Sequence[Told]]) -> list[list[Place]]:
         mentions = {}
         if matcher is not None:
             spans, dates = [x.event for x in told], [x.dating for x in told]
-            mentions = described(Reader(spans[0].doc), spans, dates)
+            mentions = described(Reader(spans[0].doc), spans, dates.__getitem__)
         for chain in _chains(told):
             encoded = [(i, x) for i in chain if i in mentions and (x := get_encoded(told[i].event))]
             if matcher is None or len(encoded) < len(chain):

@@ -125,9 +125,13 @@ class Reader:
         self._lemmas = [strings[x or y] for x, y in zip(lemmas, lower, strict=True)]
         self._heads = [i + shift for i, shift in enumerate(shifts)]
         self._children: list[list[int]] = [[] for _ in shifts]
+        # Those of the children that belong to their head's own phrase.
+        self._parts: list[list[int]] = [[] for _ in shifts]
         for i, head in enumerate(self._heads):
             if head != i:
                 self._children[head].append(i)
+                if self._deps[i].startswith(_PHRASE):
+                    self._parts[head].append(i)
         self._starts = [0, *(i for i, x in enumerate(starts) if x == 1 and i), len(doc)]
         gaps = (self._lower[max(i - 1, 0) : i + 1] for i in self._starts)
         self._paragraphs = list(accumulate("\n" in "".join(gap) for gap in gaps))
@@ -144,6 +148,9 @@ class Reader:
         common = {strings[x] for x, y in zip(lower, table[:, 9].tolist(), strict=True) if x == y}
         names = [word for word in self._names(everything) if word not in common]
         self.topic = Topic(_weighted(self._words(everything) + names), _weighted(names))
+
+    def stem(self, i: int) -> str:
+        return self._lemmas[i][:_STEM]
 
     def sentence(self, i: int) -> range:
         """The tokens of the sentence that a token is in, as far as they are near it."""
@@ -168,11 +175,7 @@ class Reader:
         found = list(heads)
         for i in found:
             if len(found) < _MAX_ARGUMENTS:
-                found += [
-                    x
-                    for x in self._children[i]
-                    if self._deps[x].startswith(_PHRASE) and x != event and x not in found
-                ]
+                found += [x for x in self._parts[i] if x != event and x not in found]
         return [i for i in found[:_MAX_ARGUMENTS] if i not in self._times]
 
     def describe(self, event: Span, dating: Dating) -> Mention:
@@ -192,7 +195,7 @@ class Reader:
             wording=hash((digest, place, self._lower[head])),
             paragraph=self._paragraphs[number - 1],
             lemma=self._lemmas[head],
-            stem=self._lemmas[head][:_STEM],
+            stem=self.stem(head),
             is_noun=self._pos[head] in (NOUN, PROPN, PRON),
             is_narrated=root.tag_ in ("VBD", "VBN") and self._deps[head] in ("root", "conj"),
             is_indefinite="a" in own or "an" in own,

@@ -21,7 +21,7 @@ from .vetoes import happens_once
 # such an event is to be told again.
 ACTION, CONTEXT, TRAITS = slice(0, 128), slice(128, 158), slice(158, 160)
 WIDTH = TRAITS.stop
-FEATURES, VECTOR_FEATURES, HIDDEN = 35, 4, 16
+FEATURES, VECTOR_FEATURES, HIDDEN = 36, 4, 16
 _PAIRS_AT_ONCE = 8192
 
 
@@ -107,7 +107,7 @@ def _topic_features(a: Topic, b: Topic) -> tuple[float, float, float]:
 
 def _date_features(a: Mention, b: Mention) -> tuple[float, ...]:
     if a.when is None or b.when is None:
-        return 0, 0, 0, 0, 0, 0
+        return (0,) * 7
     gap, are_firm = a.when.gap(b.when), a.when.is_firm and b.when.is_firm
     is_close = gap <= 0 and max(x.end - x.start for x in (a.when, b.when)) < 32
     return (
@@ -115,6 +115,7 @@ def _date_features(a: Mention, b: Mention) -> tuple[float, ...]:
         is_close and not are_firm,
         gap > 0 and are_firm,
         gap > 0 and not are_firm,
+        gap > 0 and _is_day_of_writing(a if a.when > b.when else b),
         gap > 0 and happens_once(a, b),
         log1p(max(gap, 0)) / 4,
     )
@@ -129,6 +130,12 @@ def _spelling(a: str, b: str) -> float:
 
 def _cosine(a: Weights, b: Weights) -> float:
     return sum(a[word] * b[word] for word in a.keys() & b.keys())
+
+
+def _is_day_of_writing(mention: Mention) -> bool:
+    """Whether its date is only that guess, which any earlier date may well correct."""
+    when, written = mention.when, mention.written
+    return bool(when and written and not when.is_firm and when.gap(written) <= 0)
 
 
 def _overlap(a: Words, b: Words) -> float:

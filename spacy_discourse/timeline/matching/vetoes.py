@@ -14,7 +14,8 @@ from .mentions import Mention, When
 from .names import may_be_one, parse_name
 
 _FOR, _UNKNOWN, _AGAINST = 1, 0, -1
-_QUORUM = 0.2
+# The share of the pairs by which a vote must be lost.
+_QUORUM, _STRONG_QUORUM = 0.2, 0.04
 _MINUTE = 1 / 1440
 # How far apart, in days, sources may put any event, and one that happens once.
 _CLOCKS_DIFFER, _SOURCES_DIFFER = 10 * _MINUTE, 45
@@ -26,23 +27,23 @@ _ROUNDED, _ROUNDING = 1e6, 0.2
 def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
     """Whether two events' mentions rule out that they are one.
 
-    The pairs vote, so that one misread mention splits no event. On dates, sums and labels a
-    majority of those that have them decides. The weaker signs need a share of all the pairs.
+    The pairs vote, so that one misread mention splits no event.
     """
     pairs = list(product(first, second))
     if any(_are_told_apart(a, b) for a, b in pairs):
         return True
-    if any(sum(test(a, b) for a, b in pairs) < 0 for test in (_on_dates, _on_sums, _on_labels)):
-        return True
-    signs = [_on_topics, _on_writing, _on_opposites]
-    signs += [_on_parties, _on_subjects, _on_objects, _on_owners]
-    return any(sum(test(a, b) for a, b in pairs) <= -_QUORUM * len(pairs) for test in signs)
+    tests = dict.fromkeys([_on_dates, _on_sums, _on_labels], _STRONG_QUORUM)
+    tests |= dict.fromkeys([_on_topics, _on_writing, _on_opposites, _on_parties], _QUORUM)
+    tests |= dict.fromkeys([_on_subjects, _on_objects, _on_owners], _QUORUM)
+    return any(
+        sum(test(a, b) for a, b in pairs) <= -quorum * len(pairs) for test, quorum in tests.items()
+    )
 
 
 def happens_once(a: Mention, b: Mention) -> bool:
     if a.is_another or b.is_another:
         return False
-    return a.lemma in HAPPENS_ONCE or b.lemma in HAPPENS_ONCE
+    return a.lemma in HAPPENS_ONCE and b.lemma in HAPPENS_ONCE
 
 
 def are_copies(a: Mention, b: Mention) -> bool:
@@ -130,6 +131,7 @@ def _on_dates(a: Mention, b: Mention) -> int:
     if happens_once(a, b):
         # The slip may be in the year.
         is_slip = gap <= _SOURCES_DIFFER or abs(abs(a.when.start - b.when.start) - _YEAR) < 1
+        is_slip |= gap < longest and bool(a.argument_names & b.argument_names)
     else:
         is_slip = gap <= _CLOCKS_DIFFER and longest < 2 * _MINUTE
     return _UNKNOWN if is_slip else _AGAINST
