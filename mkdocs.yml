@@ -87,6 +87,7 @@ nav:
       - bridging_resolver: components/bridging-resolver.md
       - bridge_evidence: components/bridge-evidence.md
       - claim_detector: components/claim-detector.md
+      - event_matcher: components/event-matcher.md
       - salience_scorer: components/salience-scorer.md
       - cleaner: components/cleaner.md
   - Reference:

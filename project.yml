@@ -58,7 +58,7 @@ assets:
     description: "Temporal dependency graphs"
   - dest: "assets/downloads/storyline.zip"
     url: "https://codeload.github.com/tommasoc80/EventStoryLine/zip/46edefee5e82e0917b823abe0a18bf8c7770f15c"
-    description: "Event StoryLine"
+    description: "Event StoryLine and ECB+"
   - dest: "assets/downloads/eventtime.zip"
     url: "https://codeload.github.com/racerandom/Eventime/zip/19df081c623e8e3bf3f10044069e187856b4a5ad"
     description: "EventTime"
@@ -110,13 +110,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-salience]
-  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, train-small-claims, train-small-salience, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-matcher, train-salience]
+  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, train-small-claims, train-small-matcher, train-small-salience, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-salience, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-matcher, train-salience, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -228,6 +228,15 @@ commands:
         --paths.train '${vars.output}/corpus/claims/train' --paths.dev '${vars.output}/corpus/claims/dev'
       - "python -m spacy_discourse assemble '${vars.output}/claims' '${vars.pipeline}'"
 
+  - name: train-matcher
+    help: "Add the event matcher to that pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/event_matcher.cfg '${vars.output}/matcher'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/event_coreference/train' --paths.dev '${vars.output}/corpus/event_coreference/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/matcher' '${vars.pipeline}'"
+
   - name: train-salience
     help: "Add the salience scorer to that pipeline"
     script:
@@ -329,6 +338,15 @@ commands:
         --paths.train '${vars.output}/corpus/claims/train' --paths.dev '${vars.output}/corpus/claims/dev'
         --training.annotating_components '["paragraphs", "sections", "tok2vec", "parser"]'
       - "python -m spacy_discourse assemble '${vars.output}/claims_sm' '${vars.small_pipeline}' --name discourse_sm"
+
+  - name: train-small-matcher
+    help: "Add the event matcher to the small pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/event_matcher.cfg '${vars.output}/matcher_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/event_coreference/train' --paths.dev '${vars.output}/corpus/event_coreference/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/matcher_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: train-small-salience
     help: "Add the salience scorer to the small pipeline"
