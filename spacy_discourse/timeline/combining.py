@@ -7,10 +7,10 @@ from dataclasses import replace
 from spacy.tokens import Span
 
 from ..annotations.event_dates import Dating
-from ..annotations.sections import MESSAGE, section_of
+from ..annotations.sections import MESSAGE, section_of, sent_by
 from ..lang.names import PRONOUNS
 from .matching.mentions import When, when_of
-from .matching.vetoes import disagree
+from .matching.vetoes import disagree, is_quoted
 from .rows import Conflict, Row, Source
 
 # A wording gains by each word up to the first length, and loses by each beyond the second.
@@ -29,7 +29,7 @@ def combine(rows: Sequence[Row], wording: Collection[int]) -> tuple[int, Row]:
     if len(rows) == 1:
         return 0, rows[0]
     own = _without_quotations(rows)
-    worded = rows[max(sorted(wording), key=lambda i: (_readability(rows[i]), i in own))]
+    worded = rows[max(sorted(wording), key=lambda i: (i in own, _readability(rows[i])))]
     whens = {i: x for i in own if (x := when_of(Dating(rows[i].date, None, rows[i].ended)))}
     pinned = {i: when for i, when in whens.items() if rows[i].basis == "pinned"}
     firm = pinned or {i: when for i, when in whens.items() if when.is_firm}
@@ -80,14 +80,12 @@ def _without_quotations(rows: Sequence[Row]) -> dict[int, None]:
     first: dict[object, tuple[bool, int]] = {}
     for i, row in enumerate(rows):
         key: object = i
-        is_quoted = False
+        is_copy = False
         if (section := section_of(row.event)) and section.kind == MESSAGE:
-            words = [token.lower_ for token in row.sentence if token.is_alpha]
-            key = (*words, row.event.text)
-            if section.sending and section.sending[0] <= row.event.start_char < section.sending[1]:
-                key = "sending"
-            is_quoted = section.span[0] > 0 and not section.is_at_dct
-        first[key] = min(first.get(key, (True, i)), (is_quoted, i))
+            words = [token.text for token in row.sentence if token.text.isalpha()]
+            key = "sending" if sent_by(row.event) else (*words, row.event.text)
+            is_copy = is_quoted(section)
+        first[key] = min(first.get(key, (True, i)), (is_copy, i))
     return dict.fromkeys(sorted(i for _, i in first.values()))
 
 

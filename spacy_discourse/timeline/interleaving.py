@@ -55,7 +55,8 @@ def _one_row_each(runs: Sequence[Sequence[Placed]]) -> tuple[dict[Place, Row], d
         [Told(x.event, x.status, Dating(x.date, x.began, x.ended)) for x in rows]
         for rows in documents
     ]
-    rows, anchors = {}, {}
+    rows: dict[Place, Row] = {}
+    anchors: dict[Place, Place] = {}
     for places, wording in fold(documents, same_events(told)):
         speakers = set(wording)
         mentions = [documents[n][i] for n, i in places]

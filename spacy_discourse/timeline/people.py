@@ -56,23 +56,29 @@ def fullest_names(entities: Iterable[Entity]) -> dict[str, str]:
 def rows_about(rows: Sequence[Row], who: str | Entity) -> list[Row]:
     """Those in which someone takes part, by whatever name each document has for them."""
     casts = [everyone_in(row) for row in rows]
-    asked = Entity(who) if isinstance(who, str) else who
-    # A name that the user typed need have no capitals.
-    asked = replace(asked, name=asked.name.title()) if isinstance(who, str) else asked
-    fullest = fullest_names([asked, *(entity for cast in casts for entity in cast)])
-    wanted = fullest.get(asked.name)
-    home = asked.mentions[0].doc if asked.mentions else None
+    entities = [entity for cast in casts for entity in cast]
+    home = None
+    if isinstance(who, str):
+        fullest = fullest_names(entities)
+        wanted = {full for text, full in fullest.items() if _goes_by(text, who)}
+    else:
+        fullest, home = fullest_names([who, *entities]), who.mentions and who.mentions[0].doc
+        wanted = {fullest[who.name]} if who.name in fullest else set()
 
     def is_wanted(entity: Entity) -> bool:
         # Within one document, its own resolver has said who is who.
-        is_elsewhere = entity.mentions[0].doc is not home
-        return wanted is not None and is_elsewhere and fullest.get(entity.name) == wanted
+        return entity.mentions[0].doc is not home and fullest.get(entity.name) in wanted
 
     return [
         row
         for row, cast in zip(rows, casts, strict=True)
         if any(map(is_wanted, cast)) or any(takes_part(x, who) for x in _tellings(row))
     ]
+
+
+def _goes_by(text: str, asked: str) -> bool:
+    full, short = parse_name(text), parse_name(asked)
+    return bool(full and short and _is_part_of(short, full) and may_be_one(short, full))
 
 
 def _is_part_of(short: Name, full: Name) -> bool:

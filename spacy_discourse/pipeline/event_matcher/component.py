@@ -23,7 +23,7 @@ from ...scoring.event_coreference import matched_events, score_event_chains
 from ...timeline.matching.blocking import with_partners
 from ...timeline.matching.clustering import match
 from ...timeline.matching.documents import described
-from ...timeline.matching.mentions import Reader
+from ...timeline.matching.reader import Reader
 from ..event_head import EventHead
 from ..requirements import GRAPH_VECTORS, LEMMAS, PARTS_OF_SPEECH, TREES
 from .collections import Collections

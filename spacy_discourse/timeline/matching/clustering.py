@@ -47,7 +47,7 @@ def match(
     events = _Events(mentions, score)
     for i in originals.tolist():
         events.members[groups[i]].append(i)
-    chosen = [mentions[i] for i in originals]
+    chosen = [mentions[i] for i in originals.tolist()]
     pairs = originals[candidates(chosen, table[originals], owners[originals])]
     events.agglomerate(numpy.array(groups, int)[pairs], score(pairs), matcher.threshold)
     event_of = {i: members for members in events.members.values() for i in members}

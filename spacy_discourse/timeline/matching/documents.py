@@ -16,7 +16,8 @@ from ...annotations.sections import section_of
 from ...annotations.types import TLink
 from .clustering import match
 from .light_verbs import light_verbs
-from .mentions import Mention, Reader, when_of
+from .mentions import Mention, when_of
+from .reader import Reader
 from .vetoes import disagree
 
 # How many of a chain's mentions a later one is checked against.

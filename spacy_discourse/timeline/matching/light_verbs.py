@@ -25,9 +25,9 @@ def light_verbs(events: Sequence[Span]) -> dict[int, int]:
 
 
 def _nouns(verb: Token) -> Iterator[Token]:
-    lemma, labels = verb.lemma_.lower(), (*OBJECTS, *_PASSIVE_SUBJECTS)
+    lemma, labels = verb.lemma_.lower(), [*OBJECTS, *_PASSIVE_SUBJECTS]
     if lemma in OCCURRING:
         if OCCURRING[lemma] not in ("", verb.doc[verb.i + 1 : verb.i + 2].text.lower()):
             return
-        labels = ("nsubj",)
+        labels = ["nsubj"]
     yield from (child for child in verb.children if child.dep_ in labels)

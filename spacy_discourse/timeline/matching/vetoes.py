@@ -8,7 +8,7 @@ from itertools import product
 from operator import eq
 from typing import Any
 
-from ...annotations.sections import MESSAGE
+from ...annotations.sections import MESSAGE, StoredSection
 from ...lang.sameness import HAPPENS_ONCE, OPPOSITES
 from .mentions import Mention, When
 from .names import may_be_one, parse_name
@@ -53,17 +53,29 @@ def are_copies(a: Mention, b: Mention) -> bool:
         return False
     if (a.topic is b.topic and x == y) or not (a.is_sending or a.wording == b.wording):
         return False
-    authors = [name for text in (x.author, y.author) if text and (name := parse_name(text))]
-    if len(authors) == 2 and not may_be_one(*authors):
+    if _name_others(x.author, y.author) or (
+        a.is_sending and _name_others(x.recipients, y.recipients)
+    ):
         return False
     if a.written is None or b.written is None:
         return not a.is_sending and len(a.sentence_words) > 2
-    if (gap := a.written.gap(b.written)) <= _MINUTE:
-        return True
+    gap, has_quotation = a.written.gap(b.written), is_quoted(x) or is_quoted(y)
+    if gap <= _MINUTE:
+        # Someone may well write twice in one day.
+        has_clocks = all(own.end - own.start < _MINUTE for own in (a.written, b.written))
+        return has_clocks or has_quotation or not a.is_sending
     # A quotation's header gives the time on its reader's clock, some half-hours away.
     minutes = abs(a.written.start - b.written.start) / _MINUTE
-    is_quoted = any(section.span[0] > 0 and not section.is_at_dct for section in (x, y))
-    return is_quoted and gap < _ZONES_DIFFER and abs((minutes + 15) % 30 - 15) <= 1
+    return has_quotation and gap < _ZONES_DIFFER and abs((minutes + 15) % 30 - 15) <= 1
+
+
+def is_quoted(message: StoredSection) -> bool:
+    return message.span[0] > 0 and not message.is_at_dct
+
+
+def _name_others(a: str | None, b: str | None) -> bool:
+    first, second = (parse_name(text) if text else None for text in (a, b))
+    return bool(first and second and not may_be_one(first, second))
 
 
 def disagree(a: When | None, b: When | None) -> bool:
@@ -166,7 +178,8 @@ def _on_labels(a: Mention, b: Mention) -> int:
     if not (a.labels and b.labels):
         return _UNKNOWN
     nouns = {noun for noun, _ in a.labels} & {noun for noun, _ in b.labels}
-    return _vote(*([x for x in own.labels if x[0] in nouns] for own in (a, b)), eq)
+    first, second = ([x for x in own.labels if x[0] in nouns] for own in (a, b))
+    return _vote(first, second, eq)
 
 
 def _on_subjects(a: Mention, b: Mention) -> int:
@@ -181,7 +194,7 @@ def _on_owners(a: Mention, b: Mention) -> int:
     """As with "Dunne's arrest" and "police arrested Garner"."""
     if not (a.owner or b.owner):
         return _UNKNOWN
-    return _vote(*(x.owner + x.subject + x.object for x in (a, b)), may_be_one)
+    return _vote(a.owner + a.subject + a.object, b.owner + b.subject + b.object, may_be_one)
 
 
 def _are_one_verb(a: Mention, b: Mention) -> bool:

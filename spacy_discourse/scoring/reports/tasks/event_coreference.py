@@ -69,4 +69,5 @@ def _by_lemma(
 
 
 def _metric(title: str, key: str, scores: Scores, baseline: float | None = None) -> Metric:
-    return Metric(title, *(scores[f"{key}_{part}"] for part in "fpr"), baseline)
+    value, precision, recall = (scores[f"{key}_{part}"] for part in "fpr")
+    return Metric(title, value, precision, recall, baseline)
