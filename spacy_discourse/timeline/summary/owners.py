@@ -1,16 +1,18 @@
 """The owner that a bridge gives a part: "the warehouse" for "the roof"."""
 
+import re
 from bisect import bisect_left
 
 from spacy.tokens import Token
 
 from ...annotations import store
 from ...annotations.entities import entity_of
-from ...lang.names import PRONOUNS
+from ...lang.names import DETERMINERS, PRONOUNS
 
-_KINDS = ("entity-meronomy", "entity-property")
-_LEAST_SCORE = 0.6
+_KINDS = ("entity-meronomy", "entity-property", "entity-associative")
+_LEAST_SCORE = 0.8
 _LONGEST_OWNER = 4
+_POSSESSIVE = re.compile(r"['’]s?(\s|$)")
 
 
 def owner_of(article: Token) -> str | None:
@@ -26,8 +28,9 @@ def owner_of(article: Token) -> str | None:
         return None
     whole = store.unpack_span(doc, rows[at]["antecedent"])
     entity = entity_of(whole)
-    first, *rest = (entity.name if entity else whole.text).split()
-    if noun.pos_ != "NOUN" or first.lower() in PRONOUNS or len(rest) >= _LONGEST_OWNER:
+    first, *rest = (name := entity.name if entity else whole.text).split()
+    if noun.pos_ != "NOUN" or len(rest) >= _LONGEST_OWNER or _POSSESSIVE.search(name):
         return None
-    is_article = first.lower() in ("a", "an", "the", "this", "that")
-    return " ".join(["the" if is_article else first, *rest])
+    if first.lower() in DETERMINERS or first.lower() in PRONOUNS:
+        return " ".join(["the", *rest]) if rest else None
+    return name if first[0].isupper() and whole.root.pos_ == "PROPN" else None

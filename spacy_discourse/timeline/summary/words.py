@@ -68,14 +68,7 @@ def _mark(token: Token, *, is_after: bool, is_before: bool, is_inside: bool) -> 
         opens = text in _BRACKETS or (text in QUOTES and opens_quotation(token))
         if is_before if opens else is_after:
             yield Word(text, token, opens)
-    elif (
-        is_before
-        and is_after
-        or is_before
-        and is_inside
-        and text == ","
-        and _opens_list_item(token)
-    ):
+    elif is_before and (is_after or (is_inside and text == "," and _opens_list_item(token))):
         yield Word(text, token)
 
 
