@@ -26,12 +26,13 @@ def build_propbank_layer_v1(folder: str) -> Layer:
                 f"{assets / folder} has no .gold_skel file. Run `spacy project run check-assets`."
             )
         for record in records:
-            if path := files.get(_name(record.id)):
-                record.roles = read_propbank(path, record.tokens or [])
-                record.events = [
-                    EventRecord(id=f"e{i}", start=predicate.start, end=predicate.end)
-                    for i, predicate in enumerate(record.roles, start=1)
-                ]
+            # A document with no predicate has no file.
+            path = files.get(_name(record.id))
+            record.roles = read_propbank(path, record.tokens or []) if path else []
+            record.events = [
+                EventRecord(id=f"e{i}", start=predicate.start, end=predicate.end)
+                for i, predicate in enumerate(record.roles, start=1)
+            ]
 
     return add_layer
 
