@@ -1,4 +1,4 @@
-"""Classes of English verbs and of the nouns made from them, as lemmas."""
+"""Classes of English verbs and of the nouns made from them, as lemmas unless noted."""
 
 from .words import _words
 
@@ -36,15 +36,16 @@ SAYING = _words(
     "report respond reveal rule say shout show state stress suggest tell testify think tweet warn "
     "whisper write"
 )
-# As participles these tell what came of a whole clause: "the bus crashed, killing two".
+# These participles tell what came of a whole clause: "the bus crashed, killing two".
 RESULTING = _words(
-    "allow bring cause end force give injure kill lead leave make mark mean plunge prompt raise "
-    "result send spark take trigger wound"
+    "allowing bringing causing ending forcing giving injuring killing leading leaving making "
+    "marking meaning plunging prompting raising resulting sending sparking taking triggering "
+    "wounding"
 )
-# As participles these are little more than prepositions.
+# These are little more than prepositions.
 RELATING = _words(
-    "accord base begin compare concern consider depend exclude follow include involve pend "
-    "regard relate start"
+    "according based beginning compared concerning considering depending excluding following "
+    "including involving pending regarding related relating starting"
 )
 # These say nothing without their circumstances: "it happened when a tyre burst".
 OCCURRING = _words("arise be begin come end happen occur start")

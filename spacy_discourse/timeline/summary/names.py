@@ -9,7 +9,7 @@ from ...lang.inflection import third_person
 from ...lang.names import PRONOUNS, THIRD_PERSON, name_words
 from .owners import owner_of
 from .tree import leading_verb, subject_of
-from .words import QUOTES, Word, possessive_ending, uncontracted
+from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
 # "We all" and "you two" take no name.
@@ -81,8 +81,7 @@ def _is_named_already(pronoun: Token, name: str, present: set[str], free: dict[i
 
 
 def _is_plural_name(name: str, person: str) -> bool:
-    last = name.split()[-1]
-    return person != "i" and (" and " in name or (last.islower() and last.endswith("s")))
+    return person != "i" and (" and " in name or is_plural_noun(name.split()[-1]))
 
 
 def _agreeing(subject: Token, free: dict[int, Token]) -> dict[int, list[Word]]:

@@ -66,7 +66,7 @@ def kept_words(head: Token, scope: Scope, without: Container[int] = ()) -> set[i
             if limit < _KEEP:
                 optional.append((limit, part))
             if part.i not in scope.path and _is_quotation(part):
-                kept.update(x.i for x in part.subtree if not is_bracketed(x))
+                kept.update(x.i for x in part.subtree if x.dep_ != "punct" and not is_bracketed(x))
                 optional += [(_IF_VERY_LONG, x) for x in _sequels(part)]
                 continue
             is_off_path = part.i not in scope.path and opens_clause(part)
@@ -123,6 +123,9 @@ def _limit(part: Token, scope: Scope, is_embedded: bool) -> float:
     relation, head = part.dep_, part.head
     if (relation in _NEVER_PART and part.lower_ != "please") or is_bracketed(part):
         return _CUT
+    is_age = part.like_num and part.i > head.i
+    if is_age and head.pos_ == "PROPN" and head.i not in scope.times and _is_between_commas(part):
+        return _CUT
     if relation == "appos":
         return _apposition_limit(part)
     if relation.startswith(("acl", "relcl")):
@@ -150,6 +153,10 @@ def _limit(part: Token, scope: Scope, is_embedded: bool) -> float:
     if relation.startswith(("obl", "advmod", "cc:preconj")) and is_predicate(head):
         return _adverbial_limit(part, scope)
     return _KEEP
+
+
+def _is_between_commas(token: Token) -> bool:
+    return [x.text for x in token.doc[token.i - 1 : token.i + 2]] == [",", token.text, ","]
 
 
 def _apposition_limit(part: Token) -> float:
@@ -213,7 +220,7 @@ def _adverbial_limit(part: Token, scope: Scope) -> float:
     pair = [x.lower_ for x in part.doc[max(part.i - 1, 0) : part.i + 2]]
     if "not only" in " ".join(pair):
         return _CUT
-    is_alone = not any(x.dep_ != "punct" and x.dep_ != "advmod" for x in part.children)
+    is_alone = all(x.dep_ in ("punct", "advmod", "case") for x in part.children)
     if word in LINKING_ADVERBS and is_alone and not (word == "too" and verb.pos_ != "VERB"):
         return _CUT
     subject = child(verb, ANY_SUBJECT)

@@ -12,7 +12,7 @@ from ...lang.names import QUANTIFIERS
 from ...lang.verbs import RELATING, SAYING, UNCOMMITTED
 from ...lang.words import NEGATIVE_SUBJECTS, ORDERING
 from ..rows import ACTUAL
-from .subjects import understood_subject
+from .subjects import antecedent, understood_subject
 from .tree import (
     ANY_SUBJECT,
     RELATIVE_CLAUSES,
@@ -22,7 +22,9 @@ from .tree import (
     is_condition,
     is_finite,
     is_negated,
+    is_plural,
     is_predicate,
+    is_relative_pronoun,
     leading_verb,
     link_of,
     shared_auxiliaries,
@@ -103,7 +105,8 @@ def _is_statement(verb: Token, first: Token, status: str) -> bool:
     if relation == "xcomp":
         return verb != first and has_tense and understood_subject(verb) is not None
     if relation in RELATIVE_CLAUSES:
-        return has_tense and status not in _UNASSERTED and _is_definite(governor)
+        is_asserted = has_tense and status not in _UNASSERTED
+        return is_asserted and _is_definite(governor) and _agrees(verb, antecedent(first))
     link = link_of(first)
     if is_condition(first) or (relation == "advcl:relcl" and link not in ("where", "when")):
         return False
@@ -128,14 +131,26 @@ def _is_definite(noun: Token) -> bool:
     return not is_open and not noun.tag_.startswith("W") and not is_predicate(noun)
 
 
+def _agrees(verb: Token, noun: Token) -> bool:
+    """If not, the clause is about something else: "they cut the hours, which has helped"."""
+    subject, form = subject_of(verb), leading_verb(verb)
+    if subject is None:
+        return True
+    if is_relative_pronoun(subject):
+        return not is_plural(noun) or (form.tag_ != "VBZ" and form.lower_ != "was")
+    is_share = any(is_relative_pronoun(x) for x in subject.rights)  # "One of which"
+    return not is_share or is_plural(noun)
+
+
 def _is_factual_participle(verb: Token, first: Token) -> bool:
     link = link_of(first)
     if leading_verb(verb).tag_ not in ("VBG", "VBN") or is_negated(verb):
         return False
-    if verb.lemma_.lower() in RELATING or (link and link not in FACTUAL_LINKS):
+    if verb.lower_ in RELATING or (link and link not in FACTUAL_LINKS):
         return False
     if first.dep_ == "acl":
-        return not link and _is_definite(first.head)
+        is_headline = not any(map(is_predicate, first.ancestors))
+        return not link and not is_headline and _is_definite(first.head)
     # What comes of "wants to start by asking" is as unsure as the starting.
     is_adjunct = first.dep_ in ("advcl", *_OWN_SENTENCES) and first.head.tag_ != "VB"
     return is_adjunct and (subject_of(verb) or understood_subject(verb)) is not None

@@ -9,6 +9,7 @@ from ...lang.dependencies import OBJECTS
 from ...lang.inflection import past_of, third_person
 from ...lang.names import PRONOUNS
 from ...lang.verbs import SAYING
+from ...lang.words import NEGATIONS
 from .pruning import kept_words
 from .scope import Scope
 from .subjects import antecedent, understood_subject
@@ -47,7 +48,17 @@ def statement(scope: Scope) -> list[Word]:
     if said := _said_before(verb, kept, scope):
         return _with_what_was_said(said, kept - said, scope)
     is_question = first.head == first and any(x.text == "?" for x in first.rights)
-    return [*words_of(verb.doc, kept), *([Word("?")] if is_question else [])]
+    words = _with_negation_in_place(words_of(verb.doc, kept), verb)
+    return [*words, Word("?")] if is_question else words
+
+
+def _with_negation_in_place(words: list[Word], verb: Token) -> list[Word]:
+    """Of "had been paid for but never installed", "had never been installed"."""
+    lent = {token.i for token in shared_auxiliaries(verb)}
+    shared = [at for at, word in enumerate(words) if word.token and word.token.i in lent]
+    if len(shared) > 1 and any(x.text in NEGATIONS for x in words[shared[-1] + 1 :][:1]):
+        words.insert(shared[0] + 1, words.pop(shared[-1] + 1))
+    return words
 
 
 def _trimmed(kept: set[int], scope: Scope) -> set[int]:
@@ -188,6 +199,8 @@ def _with_what_was_said(said: Set[int], frame: Set[int], scope: Scope) -> list[W
     verb, doc = scope.verb, scope.verb.doc
     subject = subject_of(verb)
     speaker = {x.i for x in subject.subtree if x.i in frame} if subject else set()
+    if subject is not None and subject.i > verb.i:  # "Said analyst Ana Reyes"
+        speaker |= {i for i in frame if verb.i < i < subject.i}
     opening = words_of(doc, speaker) + words_of(doc, frame - speaker)
     content = words_of(doc, said)
     edges = doc[max(min(said) - 1, 0) : min(said)], doc[max(said) + 1 : max(verb.i, max(said) + 3)]

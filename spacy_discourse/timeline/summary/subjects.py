@@ -22,7 +22,7 @@ def understood_subject(verb: Token) -> Token | None:
     if first.dep_ == "acl":
         return antecedent(first)
     link = link_of(first)
-    if not link and first.i > first.head.i and verb.lemma_.lower() in RESULTING:
+    if not link and first.i > first.head.i and verb.lower_ in RESULTING:
         return None
     # Of "they fired him for stealing", only the labeller knows who stole.
     return _labelled_subject(verb, first) or (None if link == "for" else _controller(first))

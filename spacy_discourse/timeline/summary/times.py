@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from ...lang.connectives import HEDGES, POINTING
-from ...lang.dependencies import OBJECTS
 from ...lang.verbs import SPENDING
 from ...lang.words import ORDERING, UNTIL
 from .scope import Scope
 from .tree import is_negated, is_predicate, link_of, opens_clause
 
 _POINTS = ("", "on", "in", "at", "during", "around", "about", "over", "as")
-_RANGES = ("from", "between", "since", "to", "through", *UNTIL)
+_RANGES = ("from", "between", "since", "to", "into", "through", *UNTIL)
 
 
 def is_spare_time(part: Token, scope: Scope) -> bool:
@@ -20,7 +19,7 @@ def is_spare_time(part: Token, scope: Scope) -> bool:
     if part.i not in scope.times or part.dep_ == "nmod:poss":
         return False
     verb, link = part.head, link_of(part)
-    if verb.i in scope.times or (part.dep_ in OBJECTS and verb.lemma_ in SPENDING):
+    if verb.i in scope.times or (verb.lemma_ in SPENDING and part == _first_noun_after(verb)):
         return False
     words = list(_own_words(part))
     if any(x.i not in scope.times and x.pos_ in ("NOUN", "PROPN", "VERB") for x in words):
@@ -49,15 +48,24 @@ def is_spare_time(part: Token, scope: Scope) -> bool:
 
 def remnants(kept: set[int], scope: Scope) -> Iterator[int]:
     """What is left of a time that the tree splits: "a day" of "a day after the vote"."""
-    doc = scope.verb.doc
-    for last in (i for i in kept & scope.times if i + 1 not in kept and i + 1 < len(doc)):
-        if last + 1 in scope.times or doc[last + 1].lower_ in ORDERING:
-            run = []
-            while last in scope.times and last in kept:
-                run.append(last)
-                last -= 1
-            if scope.path.isdisjoint(run) and doc[last].pos_ != "ADP":
-                yield from run
+    doc, times = scope.verb.doc, kept & scope.times
+    for first in (i for i in times if i - 1 not in times):
+        end = first + 1
+        while end in times:
+            end += 1
+        is_measure = end < len(doc) and doc[end].lower_ in ORDERING
+        is_split = any(i in scope.times and i not in kept for i in (first - 1, end))
+        is_split &= not any(doc[i].is_punct for i in (first - 1, end) if i in scope.times)
+        run = range(first, end)
+        is_held = first - 1 in kept and doc[first - 1].pos_ == "ADP"
+        is_held |= not scope.path.isdisjoint(run) or any(doc[i].dep_ == "nmod:poss" for i in run)
+        if (is_split or (is_measure and end not in kept)) and not is_held:
+            yield from run
+
+
+def _first_noun_after(verb: Token) -> Token | None:
+    first = next((x for x in verb.rights if x.dep_.startswith("ob")), None)
+    return first if first is not None and not link_of(first) else None
 
 
 def _own_words(part: Token) -> Iterator[Token]:

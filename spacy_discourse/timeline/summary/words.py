@@ -122,7 +122,12 @@ def quoted(words: list[Word]) -> list[Word]:
 
 
 def possessive_ending(name: str) -> str:
-    return "'" if name.endswith("s") and name.islower() else "'s"
+    return "'" if is_plural_noun(name) else "'s"
+
+
+def is_plural_noun(word: str) -> bool:
+    """By its spelling, for a name that comes as text."""
+    return word.islower() and word.endswith("s") and not word.endswith(("ss", "us", "is"))
 
 
 def uncontracted(token: Token) -> str:
