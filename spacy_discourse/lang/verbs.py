@@ -50,4 +50,4 @@ RELATING = _words(
 # These say nothing without their circumstances: "it happened when a tyre burst".
 OCCURRING = _words("arise be begin come end happen occur start")
 # A time is what these are about: "she spent Monday in court".
-SPENDING = _words("celebrate choose last mark name remember set spend take")
+SPENDING = _words("celebrate choose last mark name remember set spend take wait")

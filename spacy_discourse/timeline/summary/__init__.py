@@ -7,10 +7,11 @@ from collections.abc import Mapping, Set
 
 from spacy.tokens import Span, Token
 
+from ...annotations.sections import section_of
 from ..clauses import fixed_wording
 from ..terse_lines import terse_clause
-from .names import with_names
-from .scope import scope_of
+from .names import fuller_name, with_names
+from .scope import Scope, scope_of
 from .statements import statement
 from .tree import subject_of
 from .words import as_text, capitalised, with_closing_commas, words_of
@@ -21,15 +22,18 @@ def summary_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> str
     if clause := fixed_wording(event, times, statuses):
         return clause.text
     scope = scope_of(event, times, statuses)
-    has_subject = subject_of(scope.verb) is not None
-    line = terse_clause(event, statuses, has_subject=has_subject, is_bare=not has_subject)
-    if line and not _is_fragment(line):
+    if line := _logged_line(scope, statuses):
         return as_text(with_names(words_of(event.doc, {token.i for token in line})))
-    return capitalised(as_text(with_names(with_closing_commas(statement(scope))))) or event.text
+    words = with_names(with_closing_commas(statement(scope)))
+    return capitalised(fuller_name(scope, words) or as_text(words)) or event.text
 
 
-def _is_fragment(line: list[Token]) -> bool:
-    """What follows a comma may only add to what came before: "who hid her joy"."""
-    first = line[0]
-    is_dependent = first.tag_.startswith("W") or first.dep_.startswith(("acl", "num"))
-    return is_dependent and first.i > 0 and first.nbor(-1).text == ","
+def _logged_line(scope: Scope, statuses: Mapping[int, str]) -> list[Token]:
+    """The event's part of a short line in a log or a list. Empty for prose."""
+    section = section_of(scope.event)
+    if section is None or not section.is_record:
+        return []
+    has_subject = subject_of(scope.verb) is not None
+    line = terse_clause(scope.event, statuses, has_subject=has_subject, is_bare=not has_subject)
+    # What follows a comma may only add to what came before: "which failed again".
+    return [] if line and line[0].tag_.startswith("W") else line

@@ -8,7 +8,8 @@ from ...annotations.entities import entity_of, sure_name
 from ...lang.inflection import third_person
 from ...lang.names import PRONOUNS, THIRD_PERSON, name_words
 from .owners import owner_of
-from .tree import leading_verb, subject_of
+from .scope import Scope
+from .tree import is_predicate, leading_verb, subject_of
 from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
@@ -49,6 +50,16 @@ def with_names(words: list[Word]) -> list[Word]:
             seen.add(owner)
             changes[at] = [Word(owner + possessive_ending(owner.split()[-1]), token)]
     return [new for at, word in enumerate(words) for new in changes.get(at, [word])]
+
+
+def fuller_name(scope: Scope, words: list[Word]) -> str | None:
+    """For a row that is only "the blast", what the text calls that elsewhere."""
+    noun = scope.verb
+    if len(words) > 2 or noun.pos_ != "NOUN" or is_predicate(noun):
+        return None
+    entity = entity_of(noun)
+    is_fuller = entity is not None and len(entity.name.split()) > len(words)
+    return entity.name if entity and is_fuller and noun.lower_ in entity.name.lower() else None
 
 
 def _unquoted(words: list[Word]) -> dict[int, Token]:

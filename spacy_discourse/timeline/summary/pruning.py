@@ -186,18 +186,16 @@ def _conjunct_limit(part: Token, scope: Scope) -> float:
         return _KEEP
     if head.i not in scope.path:
         return _IF_LONG if head.dep_ == "xcomp" else _CUT
-    # "Bought and sold shares" has one object for both.
-    is_paired = part.i == head.i + 2 and part.tag_ == head.tag_ != "VBN" and child(part, OBJECTS)
     is_later = any(x.dep_ == "conj" and x.i in scope.path and x.i > part.i for x in head.rights)
-    return _KEEP if is_paired or is_later else _CUT
+    return _KEEP if is_later else _CUT
 
 
 def _adverbial_clause_limit(clause: Token) -> float:
     verb, link = clause.head, link_of(clause)
     if clause.i < verb.i or clause.dep_ == "advcl:relcl":
         return _CUT
-    if link in UNTIL and is_negated(verb):
-        return _KEEP
+    if link in UNTIL:
+        return _KEEP if is_negated(verb) or verb.pos_ != "VERB" else _IF_LONG
     if verb.lemma_ in OCCURRING and not _has_complement(verb, besides=clause):
         return _KEEP
     if is_set_off(clause):
@@ -206,7 +204,7 @@ def _adverbial_clause_limit(clause: Token) -> float:
         return _IF_VERY_LONG if link in ("than", "that", "as if", "like", "where", "") else _CUT
     if link in TEMPORAL_LINKS:
         return _CUT
-    return _IF_LONG if _has_complement(verb, besides=clause) else _KEEP
+    return _IF_VERY_LONG if _has_complement(verb, besides=clause) else _KEEP
 
 
 def _has_complement(verb: Token, besides: Token) -> bool:
@@ -220,7 +218,9 @@ def _adverbial_limit(part: Token, scope: Scope) -> float:
     pair = [x.lower_ for x in part.doc[max(part.i - 1, 0) : part.i + 2]]
     if "not only" in " ".join(pair):
         return _CUT
-    is_alone = all(x.dep_ in ("punct", "advmod", "case") for x in part.children)
+    is_alone = all(
+        x.dep_ in ("punct", "advmod") or x.lower_ in ("by", "since") for x in part.children
+    )
     if word in LINKING_ADVERBS and is_alone and not (word == "too" and verb.pos_ != "VERB"):
         return _CUT
     subject = child(verb, ANY_SUBJECT)

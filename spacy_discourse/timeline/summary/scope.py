@@ -151,6 +151,9 @@ def _is_factual_participle(verb: Token, first: Token) -> bool:
     if first.dep_ == "acl":
         is_headline = not any(map(is_predicate, first.ancestors))
         return not link and not is_headline and _is_definite(first.head)
+    last = first.right_edge
+    if not link and last.i < first.head.i and "," not in (last.text, last.nbor().text):
+        return False  # It is rather the subject: "unpicking it took weeks".
     # What comes of "wants to start by asking" is as unsure as the starting.
     is_adjunct = first.dep_ in ("advcl", *_OWN_SENTENCES) and first.head.tag_ != "VB"
     return is_adjunct and (subject_of(verb) or understood_subject(verb)) is not None

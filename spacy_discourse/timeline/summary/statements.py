@@ -36,6 +36,7 @@ def statement(scope: Scope) -> list[Word]:
     kept = _trimmed(kept_words(verb, scope), scope) | {token.i for token in scope.event}
     if not is_predicate(verb):
         return words_of(verb.doc, kept)
+    kept |= _stray_content(verb, kept)
     first = first_conjunct(verb)
     if first.dep_ in RELATIVE_CLAUSES:
         return _from_relative_clause(first, kept, scope)
@@ -67,6 +68,15 @@ def _trimmed(kept: set[int], scope: Scope) -> set[int]:
     return kept - {i for i in order[:1] + order[-1:] if doc[i].tag_ == "CC" and doc[i].dep_ == "cc"}
 
 
+def _stray_content(verb: Token, kept: Set[int]) -> set[int]:
+    """The clause after "said that", where the tree has hung it elsewhere."""
+    following = verb.doc[verb.i + 1 : verb.i + 2]
+    if verb.lemma_ not in SAYING or following.text != "that" or following.start in kept:
+        return set()
+    content = following[0].head
+    return {x.i for x in content.subtree} if content.left_edge.i == following.start else set()
+
+
 def _noun_phrase(noun: Token, clause: Token, scope: Scope) -> list[Word]:
     """A noun from outside the row's clause, without that clause."""
     outside = {clause.i, *(x.i for x in clause.ancestors if noun.is_ancestor(x))}
@@ -87,7 +97,13 @@ def _from_participle(leader: Token, kept: set[int], scope: Scope) -> list[Word]:
     if at is None or not (leader.tag_ == "VBN" or leader.lower_.endswith("ing")):
         return words
     if leader.tag_ == "VBG":
-        words[at] = Word(_finite_form(leader, first, is_plural=plural), leader)
+        gerunds = {leader.i, *(x.i for x in leader.rights if x.dep_ == "conj" and x.tag_ == "VBG")}
+        words = [
+            Word(_finite_form(x.token, first, is_plural=plural), x.token)
+            if x.token and x.token.i in gerunds
+            else x
+            for x in words
+        ]
     elif not own or link_of(first) == "with":  # A headline needs no "was".
         while at and (before := words[at - 1].token) and before.dep_ == "advmod":
             at -= 1
@@ -128,6 +144,8 @@ def _from_relative_clause(clause: Token, kept: set[int], scope: Scope) -> list[W
     while phrase.head.i < verb.i and phrase.head.i in kept and not is_predicate(phrase.head):
         phrase = phrase.head
     moved = {x.i for x in phrase.subtree if x.i in kept and x.i < verb.i}
+    if pronoun.dep_ == "det" and pronoun.lower_ == "which":  # "By which time"
+        return words_of(doc, kept - moved)
     if pronoun.lower_ == "whose":
         noun = [*noun, Word(possessive_ending(noun[-1].text))]
     elif pronoun.tag_ == "WRB":
@@ -175,7 +193,8 @@ def _inserted(words: list[Word], after: int | None, kept: Set[int], scope: Scope
 
 def _said_before(verb: Token, kept: Set[int], scope: Scope) -> set[int]:
     """What was said, where it comes before its verb: "The road is shut, police said"."""
-    if verb.lemma_.lower() not in SAYING:
+    has_sequel = any(x.dep_ == "advcl" and x.i in scope.path for x in verb.rights)
+    if verb.lemma_.lower() not in SAYING or has_sequel:
         return set()
     content = child(verb, ("ccomp",))
     if content is not None:

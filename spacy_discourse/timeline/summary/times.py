@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from ...lang.connectives import HEDGES, POINTING
-from ...lang.verbs import SPENDING
+from ...lang.verbs import RELATING, SPENDING
 from ...lang.words import ORDERING, UNTIL
 from .scope import Scope
 from .tree import is_negated, is_predicate, link_of, opens_clause
@@ -19,12 +19,15 @@ def is_spare_time(part: Token, scope: Scope) -> bool:
     if part.i not in scope.times or part.dep_ == "nmod:poss":
         return False
     verb, link = part.head, link_of(part)
-    if verb.i in scope.times or (verb.lemma_ in SPENDING and part == _first_noun_after(verb)):
+    if verb.i in scope.times or _is_spent(part):
+        return False
+    if verb.lower_ in RELATING:
         return False
     words = list(_own_words(part))
     if any(x.i not in scope.times and x.pos_ in ("NOUN", "PROPN", "VERB") for x in words):
         return part.i < verb.i and is_predicate(verb)
-    if any(x.lower_ in HEDGES for x in words):
+    is_listed = link != "between" and any(x.dep_ == "conj" for x in words)
+    if is_listed or any(x.lower_ in HEDGES for x in words):
         return False
     is_shown = any(x.i in scope.shown for x in words)
     is_pointing = any(x.lower_ in POINTING for x in words)
@@ -58,14 +61,25 @@ def remnants(kept: set[int], scope: Scope) -> Iterator[int]:
         is_split &= not any(doc[i].is_punct for i in (first - 1, end) if i in scope.times)
         run = range(first, end)
         is_held = first - 1 in kept and doc[first - 1].pos_ == "ADP"
-        is_held |= not scope.path.isdisjoint(run) or any(doc[i].dep_ == "nmod:poss" for i in run)
+        is_held |= not scope.path.isdisjoint(run) or any(
+            _leans_on(doc[i], kept - times) for i in run
+        )
+        is_held |= _is_spent(doc[end - 1])
         if (is_split or (is_measure and end not in kept)) and not is_held:
             yield from run
 
 
-def _first_noun_after(verb: Token) -> Token | None:
+def _leans_on(token: Token, words: set[int]) -> bool:
+    return token.dep_ in ("det", "case", "nmod:poss") and token.head.i in words
+
+
+def _is_spent(time: Token) -> bool:
+    """As in "spent Monday in court" and "waited an hour", but not "spent $5 on Monday"."""
+    verb = time.head
     first = next((x for x in verb.rights if x.dep_.startswith("ob")), None)
-    return first if first is not None and not link_of(first) else None
+    if first is None or verb.lemma_ not in SPENDING or link_of(first):
+        return False
+    return time == first or link_of(time) == "to"
 
 
 def _own_words(part: Token) -> Iterator[Token]:

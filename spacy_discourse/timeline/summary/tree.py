@@ -59,7 +59,9 @@ def is_plural(noun: Token) -> bool:
     if noun.tag_ == "CD":
         return noun.lower_ not in ("one", "1")
     is_plural_word = PRONOUNS.get(noun.lower_, noun.lower_) in _PLURAL_WORDS
-    return is_plural_word or noun.tag_ in ("NNS", "NNPS") or child(noun, ("conj",)) is not None
+    # "Author and critic, Ana Reyes" is one.
+    is_pair = child(noun, ("conj",)) is not None and child(noun, ("appos",)) is None
+    return is_plural_word or noun.tag_ in ("NNS", "NNPS") or is_pair
 
 
 def link_of(token: Token) -> str:
@@ -108,7 +110,8 @@ def is_bound(conjunct: Token) -> bool:
     if child(conjunct, ANY_SUBJECT):
         return False
     is_contrast = any(x.lower_ == "but" for x in conjunct.lefts)
-    if is_negated(first) and not is_contrast and not is_finite(conjunct):
+    is_outer = first.pos_ == "VERB" and child(first, ("cop",)) is not None  # "Was to go and see"
+    if (is_outer or (is_negated(first) and not is_contrast)) and not is_finite(conjunct):
         return True
     shared = (x for x in first.rights if x.dep_ in (*OBJECTS, "xcomp", "ccomp"))
     return is_alternative(conjunct) or any(x.i > conjunct.i for x in shared)

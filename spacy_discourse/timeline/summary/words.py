@@ -42,7 +42,8 @@ def words_of(doc: Doc, kept: Set[int]) -> list[Word]:
         is_after = previous is not None and stays[previous]
         is_before = at < len(tokens) and stays[at]
         for token in tokens[0 if previous is None else previous + 1 : at]:
-            words += _mark(token, is_after=is_after, is_before=is_before, is_inside=bool(words))
+            is_needed = bool(words) and _is_needed_comma(token, kept)
+            words += _mark(token, is_after=is_after or is_needed, is_before=is_before)
         if is_before:
             words.append(Word(texts[at], tokens[at]))
         previous = at
@@ -61,21 +62,24 @@ def _keep_words_whole(
             stays[at] = stays[at - 1] and not is_mark[at]
 
 
-def _mark(token: Token, *, is_after: bool, is_before: bool, is_inside: bool) -> Iterator[Word]:
-    """The mark, if it stays. The flags say whether the words beside it, or any before it, do."""
+def _mark(token: Token, *, is_after: bool, is_before: bool) -> Iterator[Word]:
+    """The mark, if it stays. The flags say whether the words beside it do."""
     text = token.text
     if text in QUOTES or text in _BRACKETS or text in _BRACKETS.values():
         opens = text in _BRACKETS or (text in QUOTES and opens_quotation(token))
         if is_before if opens else is_after:
             yield Word(text, token, opens)
-    elif is_before and (is_after or (is_inside and text == "," and _opens_list_item(token))):
+    elif is_before and is_after:
         yield Word(text, token)
 
 
-def _opens_list_item(comma: Token) -> bool:
-    item = comma.head
-    is_next = item.dep_ == "conj" and item.i > comma.i and comma.nbor().dep_ != "cc"
-    return is_next and item.pos_ != "VERB"
+def _is_needed_comma(comma: Token, kept: Set[int]) -> bool:
+    """One that parts the items of a list, or sets off a clause that stays."""
+    head = comma.head
+    if comma.text != "," or head.i not in kept or head.head.i not in kept:
+        return False
+    is_item = head.dep_ == "conj" and head.i > comma.i and comma.nbor().dep_ != "cc"
+    return (is_item and head.pos_ != "VERB") or head.dep_ in ("advcl", "advcl:relcl")
 
 
 def with_closing_commas(words: list[Word]) -> list[Word]:
