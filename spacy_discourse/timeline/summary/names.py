@@ -20,36 +20,44 @@ _COUNTING = ("all", "both", "each", "two", "three", "guys")
 def with_names(words: list[Word]) -> list[Word]:
     """Only the first mention of each entity changes, and nothing between quotation marks does."""
     free = _unquoted(words)
-    pronouns = {at: x for at, x in free.items() if x.lower_ in PRONOUNS and x.pos_ == "PRON"}
-    persons = Counter(PRONOUNS[token.lower_] for token in pronouns.values())
     present = {word.text.casefold() for word in words}
-    changes: dict[int, list[Word]] = {}
-    seen: set[str] = set()
-    for at, token in pronouns.items():
-        person, name = PRONOUNS[token.lower_], sure_name(token)
-        # After "Ann said", a second "she" or "her" would be read as Ann, whoever she is.
-        if not name or name in seen or not _is_replaceable(token, words[at + 1 : at + 2]):
-            continue
-        seen.add(name)
-        if _is_named_already(token, name, present, free):
-            continue
-        if person not in THIRD_PERSON and persons[person] > 1:
-            # "Tom sent my report" would be about two people.
-            if _is_possessive(token):
-                seen.remove(name)
-            else:
-                changes[at] = [words[at], Word(f"({name})")]
-            continue
-        ending = possessive_ending(name.split()[-1]) if _is_possessive(token) else ""
-        changes[at] = [Word(name + ending, token)]
-        if person not in THIRD_PERSON and not _is_plural_name(name, person):
-            changes |= _agreeing(token, free)
+    named: set[str] = set()
+    changes = _pronoun_changes(words, free, present, named)
     for at, token in free.items():
         owner = owner_of(token) if token.lower_ == "the" else None
-        if owner and owner not in seen and not present & {*name_words(owner)[-1:]}:
-            seen.add(owner)
+        if owner and owner not in named and not present & {*name_words(owner)[-1:]}:
+            named.add(owner)
             changes[at] = [Word(owner + possessive_ending(owner.split()[-1]), token)]
     return [new for at, word in enumerate(words) for new in changes.get(at, [word])]
+
+
+def _pronoun_changes(
+    words: list[Word], free: dict[int, Token], present: set[str], named: set[str]
+) -> dict[int, list[Word]]:
+    """By each word's place. It adds the names that it uses to `named`."""
+    pronouns = {at: x for at, x in free.items() if x.lower_ in PRONOUNS and x.pos_ == "PRON"}
+    persons = Counter(PRONOUNS[token.lower_] for token in pronouns.values())
+    changes: dict[int, list[Word]] = {}
+    # "He rang Tom's lawyer" would say that he is not Tom.
+    unknown: set[str] = set()
+    for at, token in pronouns.items():
+        person, name = PRONOUNS[token.lower_], sure_name(token)
+        if not name or not _is_replaceable(token, words[at + 1 : at + 2]):
+            unknown.add(person)
+        if not name or person in unknown or name in named:
+            continue
+        if _is_named_already(token, name, present, free):
+            named.add(name)
+        elif person in THIRD_PERSON or persons[person] == 1:
+            ending = possessive_ending(name.split()[-1]) if _is_possessive(token) else ""
+            changes[at] = [Word(name + ending, token)]
+            if person not in THIRD_PERSON and not _is_plural_name(name, person):
+                changes |= _agreeing(token, free)
+            named.add(name)
+        elif not _is_possessive(token):  # "Tom sent my report" would be about two people.
+            changes[at] = [words[at], Word(f"({name})")]
+            named.add(name)
+    return changes
 
 
 def fuller_name(scope: Scope, words: list[Word]) -> str | None:

@@ -184,6 +184,8 @@ def _conjunct_limit(part: Token, scope: Scope) -> float:
         return _CUT if is_other_event else _KEEP
     if not is_predicate(head) and not child(part, ANY_SUBJECT):
         return _KEEP
+    if head.dep_ == "advcl" and is_condition(head):
+        return _KEEP
     if head.i not in scope.path:
         return _IF_LONG if head.dep_ == "xcomp" else _CUT
     is_later = any(x.dep_ == "conj" and x.i in scope.path and x.i > part.i for x in head.rights)

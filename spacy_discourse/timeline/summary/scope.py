@@ -32,7 +32,18 @@ from .tree import (
 )
 
 _UNASSERTED = ("hypothetical", "hedged")
-_INSIDE_WORDS = (*AUXILIARIES, "case", "mark", "fixed", "flat", "goeswith", "compound:prt", "punct")
+_INSIDE_WORDS = (
+    *AUXILIARIES,
+    "amod",
+    "compound",
+    "compound:prt",
+    "case",
+    "mark",
+    "fixed",
+    "flat",
+    "goeswith",
+    "punct",
+)
 _OWN_SENTENCES = ("ROOT", "parataxis", "list", "dep")
 
 
@@ -53,7 +64,7 @@ def scope_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Scope
     head = event.root
     status = statuses.get(head.i, ACTUAL)
     path = {token.i for token in event}
-    while head.dep_ in _INSIDE_WORDS or (head.dep_ in ("amod", "compound") and head.head != head):
+    while head.dep_ in _INSIDE_WORDS and head.head != head:
         head = head.head
         path.add(head.i)
     is_phrase_enough = head == event.root or event.root.dep_ != "case"
@@ -151,8 +162,8 @@ def _is_factual_participle(verb: Token, first: Token) -> bool:
     if first.dep_ == "acl":
         is_headline = not any(map(is_predicate, first.ancestors))
         return not link and not is_headline and _is_definite(first.head)
-    last = first.right_edge
-    if not link and last.i < first.head.i and "," not in (last.text, last.nbor().text):
+    ending = first.doc[max(first.right_edge.i - 1, 0) : first.right_edge.i + 3]
+    if not link and first.i < first.head.i and "," not in ending.text:
         return False  # It is rather the subject: "unpicking it took weeks".
     # What comes of "wants to start by asking" is as unsure as the starting.
     is_adjunct = first.dep_ in ("advcl", *_OWN_SENTENCES) and first.head.tag_ != "VB"

@@ -45,7 +45,7 @@ def _labelled_subject(verb: Token, first: Token) -> Token | None:
 
 
 def _controller(clause: Token) -> Token | None:
-    while clause.dep_ in ("advcl", "xcomp", "parataxis"):
+    while clause.dep_ in ("advcl", "xcomp", "parataxis") and clause.head != clause:
         subject, clause = subject_of(clause.head), first_conjunct(clause.head)
         if subject is None:
             continue

@@ -21,7 +21,8 @@ def is_spare_time(part: Token, scope: Scope) -> bool:
     verb, link = part.head, link_of(part)
     if verb.i in scope.times or _is_spent(part):
         return False
-    if verb.lower_ in RELATING:
+    is_all = not verb.n_lefts and all(x.dep_ in ("punct", "conj") for x in verb.rights if x != part)
+    if verb.lower_ in RELATING or (is_all and verb.dep_ == "ROOT" and verb.pos_ == "VERB"):
         return False
     words = list(_own_words(part))
     if any(x.i not in scope.times and x.pos_ in ("NOUN", "PROPN", "VERB") for x in words):

@@ -44,7 +44,8 @@ def is_finite(verb: Token) -> bool:
     # Taggers often take "visited" for a participle, and "was visited" would say the opposite.
     if child(verb, ("nsubj",)):
         return True
-    return verb.dep_ == "conj" and not auxiliaries(verb.head) and is_finite(verb.head)
+    first = verb.head
+    return verb.dep_ == "conj" and first != verb and not auxiliaries(first) and is_finite(first)
 
 
 def opens_clause(token: Token) -> bool:
@@ -107,6 +108,8 @@ def is_alternative(conjunct: Token) -> bool:
 def is_bound(conjunct: Token) -> bool:
     """Whether it needs the first verb: "did not stop and look", "cut and edited the book"."""
     first = conjunct.head
+    if first.dep_ == "advcl" and is_condition(first):
+        return True
     if child(conjunct, ANY_SUBJECT):
         return False
     is_contrast = any(x.lower_ == "but" for x in conjunct.lefts)
@@ -118,7 +121,7 @@ def is_bound(conjunct: Token) -> bool:
 
 
 def first_conjunct(verb: Token) -> Token:
-    while verb.dep_ == "conj":
+    while verb.dep_ == "conj" and verb.head != verb:
         verb = verb.head
     return verb
 
@@ -126,7 +129,7 @@ def first_conjunct(verb: Token) -> Token:
 def earlier_conjuncts(verb: Token) -> list[Token]:
     """The nearest first."""
     found = []
-    while verb.dep_ == "conj":
+    while verb.dep_ == "conj" and verb.head != verb:
         found += [x for x in verb.head.rights if x.dep_ == "conj" and x.i < verb.i][::-1]
         verb = verb.head
         found.append(verb)

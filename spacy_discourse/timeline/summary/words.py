@@ -67,7 +67,8 @@ def _mark(token: Token, *, is_after: bool, is_before: bool) -> Iterator[Word]:
     text = token.text
     if text in QUOTES or text in _BRACKETS or text in _BRACKETS.values():
         opens = text in _BRACKETS or (text in QUOTES and opens_quotation(token))
-        if is_before if opens else is_after:
+        # A quotation still closes when its last words are cut.
+        if is_before if opens else (is_after or text in QUOTES):
             yield Word(text, token, opens)
     elif is_before and is_after:
         yield Word(text, token)
