@@ -28,8 +28,8 @@ def read_propbank(path: Path | str, tokens: Sequence[TokenRecord]) -> list[Predi
     sentences = _sentences(tokens)
     predicates: list[PredicateRecord] = []
     # The treebank has since split or joined a few words and sentences.
-    lengths = ([len(x) for x in own] for own in (blocks, sentences))
-    for i, j, count in SequenceMatcher(None, *lengths, autojunk=False).get_matching_blocks():
+    theirs, ours = list(map(len, blocks)), list(map(len, sentences))
+    for i, j, count in SequenceMatcher(None, theirs, ours, autojunk=False).get_matching_blocks():
         for block, sentence in zip(blocks[i : i + count], sentences[j : j + count], strict=True):
             with located(path, block[0][0]):
                 predicates += _predicates([row for _, row in block], sentence, tokens)

@@ -10,8 +10,8 @@ LINKING_ADVERBS = _words(
 )
 # These do so only at the head of a clause.
 OPENING_ADVERBS = _words(
-    "again earlier eventually finally first here lastly next now outside second so soon still there third "
-    "ultimately unfortunately well yet"
+    "again earlier eventually finally first here lastly next now outside second so soon still "
+    "there third ultimately unfortunately well yet"
 )
 HEDGES = _words("allegedly apparently maybe perhaps possibly probably reportedly supposedly")
 CONDITIONS = _words("if unless provided providing whether assuming lest")

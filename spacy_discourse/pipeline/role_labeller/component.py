@@ -67,7 +67,7 @@ class RoleLabeller(HeadPipe):
         return role_loss(logits, targets)
 
     def _annotate(self, doc: Doc, state: Any, logits: Tensors) -> None:
-        events, inputs = state or ([], None)
+        events, inputs = state or ([], {})
         arguments: list[list[Argument]] = [[] for _ in events]
         if logits:
             tokens = inputs["words"][inputs["candidates"]]
