@@ -164,7 +164,7 @@ def test_a_pipeline_without_its_neighbour_says_what_is_missing(checkout, tmp_pat
     result = build("wheel", checkout / SMALL, tmp_path)
     assert result.returncode != 0
     assert "Install this pipeline from a whole checkout" in result.stderr
-    with pytest.raises(FormatError, match="tok2vec: this links to .*en_discourse.*is missing"):
+    with pytest.raises(FormatError, match="kg_attributer: this links to .*en_discourse.*is missing"):
         spacy.load(checkout / SMALL, exclude=UNSHARED)
 
 
@@ -192,9 +192,8 @@ def test_new_weights_in_one_pipeline_change_no_other_and_old_ones_are_shared_aga
     save(b"new")
     changed = before | {name: before[name] | {"tok2vec/model": b"new"}}
     assert {x: contents(checkout / x) for x in PIPELINES} == changed
-    first, second = (x for x in PIPELINES if x != name)
-    expected = {key: holder for key, holder in linked.items() if key[1] != "tok2vec"}
-    assert links(checkout) == expected | {(second, "tok2vec"): first}
+    others = {key: holder for key, holder in linked.items() if key[1] != "tok2vec"}
+    assert links(checkout) == (linked if name == MAIN else others)
 
     save(before[name]["tok2vec/model"])
     assert {x: contents(checkout / x) for x in PIPELINES} == before

@@ -1,4 +1,4 @@
-"""A pipeline that gives graph vectors and nothing more, so it needs no transformer."""
+"""A pipeline that gives graph vectors and nothing more, with no transformer component."""
 
 from pathlib import Path
 
