@@ -7,6 +7,7 @@ SAMPLE = ROOT / "assets" / "sample"
 MODEL_LABELS = ROOT / "assets" / "model-labels"
 DATA = ROOT / "tests" / "data"
 RELEASE = ROOT / "tests" / "compatibility" / "releases" / "0.5.0"
+SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
 HOUSE = "Ana bought a house on Friday after she sold her flat. The roof leaked."
 
 

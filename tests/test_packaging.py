@@ -164,7 +164,9 @@ def test_a_pipeline_without_its_neighbour_says_what_is_missing(checkout, tmp_pat
     result = build("wheel", checkout / SMALL, tmp_path)
     assert result.returncode != 0
     assert "Install this pipeline from a whole checkout" in result.stderr
-    with pytest.raises(FormatError, match="kg_attributer: this links to .*en_discourse.*is missing"):
+    with pytest.raises(
+        FormatError, match="kg_attributer: this links to .*en_discourse.*is missing"
+    ):
         spacy.load(checkout / SMALL, exclude=UNSHARED)
 
 

@@ -16,7 +16,7 @@ from .trees import best_tree, piece_starts
 
 # What each word is labelled with, besides its arc.
 WORD_LABELS = ("tag", "morph", "lemma")
-_KEPT_LEMMAS = 3
+_KEPT_LEMMAS = 8
 _REACH = 16
 _WORDS_AT_ONCE = 4000
 # A few of a middle layer's dimensions are ten times the size of the rest.

@@ -77,7 +77,7 @@ def test_the_tree_lstm_learns_its_notes_and_reloads(nlp, tmp_path):
         give_spans(doc, note)
         return doc
 
-    after_syntax = nlp.pipe_names[nlp.pipe_names.index("transformer") :]
+    after_syntax = nlp.pipe_names[nlp.pipe_names.index("event_tagger") :]
     syntax = {x.id: nlp(x.text, disable=after_syntax).to_bytes() for x in notes}
     examples = [make_example(trained, note) for note in notes]
     for example, note in zip(examples, notes, strict=True):

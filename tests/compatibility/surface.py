@@ -29,6 +29,8 @@ def parameters(function):
         is_plain = isinstance(x.default, str | int | float | tuple | None)
         return "required" if x.default is x.empty else repr(x.default) if is_plain else "optional"
 
+    # A pydantic model has its signature only once it is built.
+    getattr(function, "model_rebuild", bool)()
     try:
         found = inspect.signature(function).parameters.values()
     except ValueError:  # An exception that takes what its built-in base does.

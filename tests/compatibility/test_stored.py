@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from spacy_discourse.formats import read_anafora, read_jsonl, write_jsonl
 from tests.compatibility.outputs import PIPELINES, describe, differences, sample_docs
 from tests.compatibility.record import TEXTS
-from tests.helpers import RELEASE
+from tests.helpers import RELEASE, SYNTAX
+
+LATER_HEADS = ["event_dater", "entity_resolver", "role_labeller", "claim_detector"]
+LATER_HEADS += ["event_matcher", "salience_scorer"]
 
 
 def changes(name, docs):
@@ -55,7 +58,17 @@ def test_the_released_weights_give_what_they_gave(name, load, monkeypatch):
     monkeypatch.setattr(nlp.get_pipe("transformer"), "precision", "fp32")
     # That release had no dater, and its tagger had no second head.
     monkeypatch.setattr(nlp.get_pipe("event_tagger"), "extra_threshold", 1)
-    with nlp.select_pipes(disable=["event_dater"]):
+    disabled = [x for x in LATER_HEADS if x in nlp.pipe_names]
+    if name == "en_discourse":
+        # Its syntax was then what the small pipeline's still is.
+        small, disabled = load("en_discourse_sm"), disabled + SYNTAX
+        later = set(small.pipe_names) - {"paragraphs", "sections", *SYNTAX}
+
+        def parse(text):
+            return Doc(nlp.vocab).from_bytes(small(text, disable=later).to_bytes())
+
+        monkeypatch.setattr(nlp, "make_doc", parse)
+    with nlp.select_pipes(disable=disabled):
         found = changes(f"{name}.json", sample_docs(nlp, clinical="clinical" in name))
     if "clinical" not in name:
         # That release put "Could you book ... on Tuesday?" in the past, and ordered its text by it.

@@ -43,7 +43,7 @@ def attributer(table, senses="word"):
 
 
 def parsed(nlp, text):
-    return next(nlp.pipe([text], disable=nlp.pipe_names[nlp.pipe_names.index("transformer") :]))
+    return next(nlp.pipe([text], disable=nlp.pipe_names[nlp.pipe_names.index("event_tagger") :]))
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import spacy
 
 from spacy_discourse import MissingComponentError
 from spacy_discourse.pipeline.transformer_syntax.labels import lemma_of
+from tests.helpers import SYNTAX
 
-SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
 TEXT = "The children were given two old geese. Ms Adair, who sold them, has since moved to Leeds."
 
 
@@ -61,6 +61,11 @@ def test_a_second_run_changes_nothing(nlp):
     doc = nlp(TEXT * 40)
     first = syntax(doc)
     assert syntax(nlp(doc)) == first
+
+
+def test_irregular_verbs_get_their_lemmas(nlp):
+    doc = nlp("She bought a boat, fought a storm and sank.")
+    assert [x.lemma_ for x in doc if x.pos_ == "VERB"] == ["buy", "fight", "sink"]
 
 
 def test_an_edit_that_does_not_fit_is_passed_over():

@@ -35,7 +35,7 @@ def make(nlp, roberta):
 
 
 def given(nlp, text, mentions, anaphor):
-    doc = nlp(text, disable=nlp.pipe_names[nlp.pipe_names.index("transformer") :])
+    doc = nlp(text, disable=nlp.pipe_names[nlp.pipe_names.index("event_tagger") :])
     doc.spans["mentions"] = [span_of(doc, mention) for mention in mentions]
     doc.spans["anaphors"] = [span_of(doc, anaphor)]
     return doc

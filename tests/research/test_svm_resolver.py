@@ -90,8 +90,8 @@ def test_it_learns_and_reloads(nlp, examples, tiny_backbone, tmp_path, vectors, 
         fresh.from_bytes(resolver.to_bytes()[:-9])
 
 
-def test_a_config_trains_from_the_command_line(cli, nlp, tmp_path):
-    words = spacy.blank("en")
+def test_a_config_trains_from_the_command_line(cli, load, tmp_path):
+    nlp, words = load("en_discourse_sm"), spacy.blank("en")
     generator = numpy.random.default_rng(0)
     for word in sorted({x.lower_ for record in read_jsonl(STORIES) for x in words(record.text)}):
         words.vocab.set_vector(word, generator.normal(size=16).astype("float32"))

@@ -79,5 +79,6 @@ def aspect_table(nlp: Language, folder: Path | str, split: str = "test") -> str:
 
 
 def _is_syntax(nlp: Language, name: str) -> bool:
-    assigned = nlp.get_pipe_meta(name).assigns
-    return any(x == "doc.tensor" or x.startswith("token.") and "._." not in x for x in assigned)
+    meta = nlp.get_pipe_meta(name)
+    is_encoder = meta.factory == "discourse_syntax" or "doc.tensor" in meta.assigns
+    return is_encoder or any(x.startswith("token.") and "._." not in x for x in meta.assigns)

@@ -19,7 +19,7 @@ from ..cleaner import PREDICTED_SYNTAX
 from ..head_pipe import HeadPipe
 from ..syntax import word_indices
 from .examples import module_inputs, training_data
-from .labels import labels_of, lemma_of
+from .labels import labels_of, learn_lexicon, lemma_of, lexicon_key
 
 _LOSS_WEIGHTS = {"arc": 1.0, "dep": 1.0, "tag": 0.5, "morph": 0.4, "lemma": 0.4}
 # A label is left out if it is rarer than this, in words.
@@ -45,6 +45,7 @@ class SyntaxPredictor(HeadPipe):
             name: sorted(x for x, count in own.items() if count >= _RARE * own.total())
             for name, own in counts.items()
         }
+        self.cfg["lexicon"] = learn_lexicon(x for eg in get_examples() for x in eg.reference)
         sizes: Any = {"sizes": {name: len(own) for name, own in self.cfg["classes"].items()}}
         self.model.initialize(X=[Query(Doc(self.vocab, words=["sample"]), None)], Y=sizes)
 
@@ -63,13 +64,19 @@ class SyntaxPredictor(HeadPipe):
             classes, words = self.cfg["classes"], state["words"].tolist()
             predicted |= {x: [classes[x][i] for i in logits[x].tolist()] for x in ("tag", "morph")}
             predicted["lemma"] = [
-                lemma_of(doc[word].text, (classes["lemma"][i] for i in edits))
-                for word, edits in zip(words, logits["lemma"].tolist(), strict=True)
+                self._lemma(doc[word].text, tag, edits)
+                for word, tag, edits in zip(
+                    words, predicted["tag"], logits["lemma"].tolist(), strict=True
+                )
             ]
             relations = [classes["dep"][i] for i in logits["dep"].tolist()]
             heads = _joined(logits["head"].numpy(), relations, state["fixed"])
             predicted |= {"words": words, "head": heads, "dep": relations}
         doc.user_data[PREDICTED_SYNTAX] = predicted
+
+    def _lemma(self, word: str, tag: str, edits: list[int]) -> str:
+        known = self.cfg["lexicon"].get(lexicon_key(word, tag))
+        return known or lemma_of(word, (self.cfg["classes"]["lemma"][i] for i in edits))
 
     def _training_query(self, example: Example) -> tuple[Query, Arrays]:
         doc, reference = example.predicted, example.reference

@@ -1,5 +1,6 @@
-"""A word's labels as strings, and a lemma as an edit of its word."""
+"""A word's labels as strings, and a lemma from a lexicon or as an edit of its word."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from os.path import commonprefix
 
@@ -24,6 +25,21 @@ def labels_of(token: Token) -> dict[str, str | None]:
 def pos_and_morph(label: str) -> tuple[str, str]:
     pos, _, morph = label.partition(_SEPARATOR)
     return pos, morph
+
+
+def lexicon_key(word: str, tag: str) -> str:
+    return f"{word.lower().translate(STRAIGHT_QUOTES)}{_SEPARATOR}{tag}"
+
+
+def learn_lexicon(tokens: Iterable[Token]) -> dict[str, str]:
+    """The usual lemma of each word and tag, but not of names, whose case depends on the text."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for token in tokens:
+        if token.lemma_ not in ("", "_") and token.pos_ != "PROPN" and token.is_alpha:
+            counts[lexicon_key(token.text, token.tag_)][token.lemma_] += 1
+    usual = {key: own.most_common(1)[0][0] for key, own in sorted(counts.items())}
+    # The model gets right what stays as it is, and there are many of those.
+    return {key: lemma for key, lemma in usual.items() if not key.startswith(lemma + _SEPARATOR)}
 
 
 def lemma_of(word: str, edits: Iterable[str]) -> str:
