@@ -14,6 +14,11 @@ OPENING_ADVERBS = _words(
     "there third ultimately unfortunately well yet"
 )
 HEDGES = _words("allegedly apparently maybe perhaps possibly probably reportedly supposedly")
+# A clause after these is a statement of its own, as one after "of" or "than" is not.
+SUBORDINATORS = _words(
+    "after although as because before even once since though till until when where whereas "
+    "whereupon while whilst"
+)
 CONDITIONS = _words("if unless provided providing whether assuming lest")
 # A gerund after these happened: "after signing", but not "without signing".
 FACTUAL_LINKS = _words("after before by despite for on since upon when while whilst")

@@ -1,5 +1,6 @@
 """Classes of English verbs and of the nouns made from them, as lemmas unless noted."""
 
+from .speech import OCCURRING, REPORTING
 from .words import _words
 
 # What is done "to" someone with these, that person receives.
@@ -29,12 +30,10 @@ UNCOMMITTED = _words(
     "rumor rumour speculate suggest suppose suspect think urge wish wonder worry"
 )
 # These may follow what was said: "The road is shut, police said".
-SAYING = _words(
-    "acknowledge add admit agree allege announce answer argue ask believe claim comment complain "
-    "conclude confirm continue cry declare emphasise emphasize estimate explain find hear hold "
-    "indicate insist joke maintain note observe post predict promise read recall remark reply "
-    "report respond reveal rule say shout show state stress suggest tell testify think tweet warn "
-    "whisper write"
+SAYING = REPORTING | _words(
+    "acknowledge admit agree allege announce answer argue ask believe claim complain conclude "
+    "continue cry declare estimate find hear hold insist joke maintain post predict promise read "
+    "reply respond rule shout suggest testify think tweet warn whisper"
 )
 # These participles tell what came of a whole clause: "the bus crashed, killing two".
 RESULTING = _words(
@@ -48,6 +47,6 @@ RELATING = _words(
     "including involving pending regarding related relating starting"
 )
 # These say nothing without their circumstances: "it happened when a tyre burst".
-OCCURRING = _words("arise be begin come end happen occur start")
+CIRCUMSTANTIAL = OCCURRING | _words("arise be begin end start")
 # A time is what these are about: "she spent Monday in court".
 SPENDING = _words("celebrate choose last mark name remember set spend take wait")

@@ -6,7 +6,7 @@ from spacy.tokens import Token
 
 from ...annotations.entities import entity_of, sure_name
 from ...lang.inflection import third_person
-from ...lang.names import PRONOUNS, THIRD_PERSON, name_words
+from ...lang.names import DETERMINERS, PRONOUNS, QUANTIFIERS, THIRD_PERSON, name_words
 from .owners import owner_of
 from .scope import Scope
 from .tree import is_predicate, leading_verb, subject_of
@@ -15,6 +15,8 @@ from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
 # "We all" and "you two" take no name.
 _COUNTING = ("all", "both", "each", "two", "three", "guys")
+_OWN_ARTICLES = ("one", "another", "some", "someone", "somebody", "something")
+_LONGEST_BARE_NAME = 5
 
 
 def with_names(words: list[Word]) -> list[Word]:
@@ -50,7 +52,7 @@ def _pronoun_changes(
             named.add(name)
         elif person in THIRD_PERSON or persons[person] == 1:
             ending = possessive_ending(name.split()[-1]) if _is_possessive(token) else ""
-            changes[at] = [Word(name + ending, token)]
+            changes[at] = [Word(_with_article(name, token) + ending, token)]
             if person not in THIRD_PERSON and not _is_plural_name(name, person):
                 changes |= _agreeing(token, free)
             named.add(name)
@@ -97,6 +99,15 @@ def _is_named_already(pronoun: Token, name: str, present: set[str], free: dict[i
     entity = entity_of(pronoun)
     nouns = (x for x in free.values() if x.pos_ in ("NOUN", "PROPN") and x.dep_ != "compound")
     return any(entity_of(noun) == entity for noun in nouns)
+
+
+def _with_article(name: str, pronoun: Token) -> str:
+    """A name from a headline, such as "crew member", has none."""
+    words = name.split()
+    is_bare = name.islower() and all(word.replace("-", "").isalpha() for word in words)
+    is_one = PRONOUNS[pronoun.lower_] in ("he", "she", "it") and len(words) <= _LONGEST_BARE_NAME
+    has_article = words[0] in (*DETERMINERS, *PRONOUNS, *QUANTIFIERS, *_OWN_ARTICLES)
+    return f"the {name}" if is_bare and is_one and not has_article else name
 
 
 def _is_plural_name(name: str, person: str) -> bool:

@@ -5,9 +5,9 @@ from math import inf
 
 from spacy.tokens import Token
 
-from ...lang.connectives import LINKING_ADVERBS, OPENING_ADVERBS, TEMPORAL_LINKS
+from ...lang.connectives import LINKING_ADVERBS, OPENING_ADVERBS, SUBORDINATORS, TEMPORAL_LINKS
 from ...lang.dependencies import OBJECTS
-from ...lang.verbs import OCCURRING, SAYING
+from ...lang.verbs import CIRCUMSTANTIAL, SAYING
 from ...lang.words import UNTIL
 from .scope import Scope
 from .times import is_spare_time, remnants
@@ -123,6 +123,8 @@ def _limit(part: Token, scope: Scope, is_embedded: bool) -> float:
     relation, head = part.dep_, part.head
     if (relation in _NEVER_PART and part.lower_ != "please") or is_bracketed(part):
         return _CUT
+    if part.i in scope.times and head.i in scope.times:
+        return _KEEP
     is_age = part.like_num and part.i > head.i
     if is_age and head.pos_ == "PROPN" and head.i not in scope.times and _is_between_commas(part):
         return _CUT
@@ -198,12 +200,12 @@ def _adverbial_clause_limit(clause: Token) -> float:
         return _CUT
     if link in UNTIL:
         return _KEEP if is_negated(verb) or verb.pos_ != "VERB" else _IF_LONG
-    if verb.lemma_ in OCCURRING and not _has_complement(verb, besides=clause):
+    if verb.lemma_ in CIRCUMSTANTIAL and not _has_complement(verb, besides=clause):
         return _KEEP
     if is_set_off(clause):
         return _CUT
     if is_finite(clause):
-        return _IF_VERY_LONG if link in ("than", "that", "as if", "like", "where", "") else _CUT
+        return _CUT if link in SUBORDINATORS - {"where"} or link == "so" else _IF_VERY_LONG
     if link in TEMPORAL_LINKS:
         return _CUT
     return _IF_VERY_LONG if _has_complement(verb, besides=clause) else _KEEP

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from ...annotations.event_dates import get_dating
-from ...lang.connectives import FACTUAL_LINKS
+from ...lang.connectives import FACTUAL_LINKS, SUBORDINATORS
 from ...lang.dependencies import AUXILIARIES, OBJECTS
 from ...lang.names import QUANTIFIERS
 from ...lang.verbs import RELATING, SAYING, UNCOMMITTED
@@ -67,8 +67,8 @@ def scope_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Scope
     while head.dep_ in _INSIDE_WORDS and head.head != head:
         head = head.head
         path.add(head.i)
-    is_phrase_enough = head == event.root or event.root.dep_ != "case"
-    if is_predicate(head) or not (is_phrase_enough and _stands_as_phrase(head, event, status)):
+    is_phrase = not is_predicate(head) and (head == event.root or event.root.dep_ != "case")
+    if not (is_phrase and _stands_as_phrase(head, event, status, times)):
         while (higher := _needed_above(head, statuses.get(head.i, status))) is not None:
             while head != higher:
                 head = head.head
@@ -79,19 +79,23 @@ def scope_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Scope
     return Scope(event, head, path, times, shown)
 
 
-def _stands_as_phrase(noun: Token, event: Span, status: str) -> bool:
+def _stands_as_phrase(noun: Token, event: Span, status: str, times: Set[int]) -> bool:
     """Whether a nominal event is better told without the clause that it stands in."""
     part = noun
     while part.head != part and not is_predicate(part.head):
         part = part.head
     verb = part.head
+    is_core = first_conjunct(noun).dep_ in (*ANY_SUBJECT, *OBJECTS)
+    is_bare = all(x.dep_ in ("det", "case", "punct") for x in noun.children)
+    if status != ACTUAL or (is_core and is_bare):
+        return False
     own, verbs = (get_dating(x).date for x in (event, noun.doc[verb.i : verb.i + 1]))
     if own and verbs and (own.start, own.end) != (verbs.start, verbs.end):
-        return status == ACTUAL
-    is_core = first_conjunct(noun).dep_ in (*ANY_SUBJECT, *OBJECTS)
-    has_argument = any(x.dep_ == "nmod" and link_of(x) in ("of", "by") for x in noun.rights)
+        return True
+    arguments = (x for x in noun.rights if x.dep_ == "nmod" and x.i not in times)
+    has_argument = any(link_of(x) in ("of", "by") for x in arguments)
     is_owned = child(noun, ("nmod:poss",)) is not None and link_of(noun) in ORDERING
-    return status == ACTUAL and not is_core and (has_argument or is_owned)
+    return not is_core and (has_argument or is_owned)
 
 
 def _needed_above(token: Token, status: str) -> Token | None:
@@ -127,8 +131,9 @@ def _is_statement(verb: Token, first: Token, status: str) -> bool:
         return False
     if relation.startswith("advcl"):
         # "As she said" lacks its object, and "so that it fits" need not come about.
-        is_complete = link != "as" or verb.lemma_.lower() not in SAYING
-        return is_complete and link not in ("than", "so", "like")
+        has_more = any(x.dep_ != "punct" and link_of(x) != "in" for x in verb.rights)
+        is_complete = link != "as" or (has_more and verb.lemma_.lower() not in SAYING)
+        return is_complete and (link in SUBORDINATORS or not link)
     is_asked = any(x.left_edge.tag_.startswith("W") for x in first.lefts if x.dep_ != "mark")
     return not is_asked and not _withholds(governor) and (relation != "acl" or status == ACTUAL)
 
@@ -137,6 +142,7 @@ def _is_definite(noun: Token) -> bool:
     """Whether a relative clause says something of it: not so of "anyone" or "what"."""
     words = (noun.lower_, *(x.lower_ for x in noun.lefts if x.dep_ == "det"))
     is_open = any(x in QUANTIFIERS or x in NEGATIVE_SUBJECTS or x.startswith("any") for x in words)
+    is_open |= noun.lower_ in ("those", "one", "ones")
     # "The first man who landed" is the first only among those who did.
     is_open |= any(x.tag_ == "JJS" or x.lower_ in ("only", "first", "last") for x in noun.lefts)
     return not is_open and not noun.tag_.startswith("W") and not is_predicate(noun)
@@ -173,7 +179,7 @@ def _is_factual_participle(verb: Token, first: Token) -> bool:
 def _withholds(governor: Token) -> bool:
     """Whether it denies, doubts or only asks for the clause that it takes."""
     is_none = any(
-        x.left_edge.lower_ in NEGATIVE_SUBJECTS
+        x.left_edge.lower_ in (*NEGATIVE_SUBJECTS, "any")
         for x in governor.lefts
         if x.dep_ in ("det", *ANY_SUBJECT)
     )

@@ -65,7 +65,8 @@ def _with_negation_in_place(words: list[Word], verb: Token) -> list[Word]:
 def _trimmed(kept: set[int], scope: Scope) -> set[int]:
     """Without a conjunction at either end, wherever the tree has hung it."""
     doc, order = scope.verb.doc, sorted(kept)
-    return kept - {i for i in order[:1] + order[-1:] if doc[i].tag_ == "CC" and doc[i].dep_ == "cc"}
+    edges = (doc[i] for i in order[:1] + order[-1:])
+    return kept - {x.i for x in edges if x.dep_ == "cc" or x.lower_ == "whereas"}
 
 
 def _stray_content(verb: Token, kept: Set[int]) -> set[int]:

@@ -25,7 +25,14 @@ def understood_subject(verb: Token) -> Token | None:
     if not link and first.i > first.head.i and verb.lower_ in RESULTING:
         return None
     # Of "they fired him for stealing", only the labeller knows who stole.
-    return _labelled_subject(verb, first) or (None if link == "for" else _controller(first))
+    is_unsure = link == "for" or (not link and verb.tag_ != "VBD" and _follows_noun(first))
+    return _labelled_subject(verb, first) or (None if is_unsure else _controller(first))
+
+
+def _follows_noun(clause: Token) -> bool:
+    """Then it may describe that noun: "covered by a unit asking for help"."""
+    first = clause.left_edge
+    return first.i > 0 and not first.is_punct and first.nbor(-1).pos_ in ("NOUN", "PROPN")
 
 
 def antecedent(clause: Token) -> Token:

@@ -65,7 +65,7 @@ def remnants(kept: set[int], scope: Scope) -> Iterator[int]:
         is_held |= not scope.path.isdisjoint(run) or any(
             _leans_on(doc[i], kept - times) for i in run
         )
-        is_held |= _is_spent(doc[end - 1])
+        is_held |= _is_spent(doc[end - 1]) or doc[end - 1].dep_ == "obj"
         if (is_split or (is_measure and end not in kept)) and not is_held:
             yield from run
 

@@ -75,12 +75,15 @@ def _mark(token: Token, *, is_after: bool, is_before: bool) -> Iterator[Word]:
 
 
 def _is_needed_comma(comma: Token, kept: Set[int]) -> bool:
-    """One that parts the items of a list, or sets off a clause that stays."""
+    """One that parts the items of a list, or sets off a phrase that stays."""
     head = comma.head
     if comma.text != "," or head.i not in kept or head.head.i not in kept:
         return False
-    is_item = head.dep_ == "conj" and head.i > comma.i and comma.nbor().dep_ != "cc"
-    return (is_item and head.pos_ != "VERB") or head.dep_ in ("advcl", "advcl:relcl")
+    if head.dep_ == "conj":
+        return head.pos_ != "VERB" and head.i > comma.i and comma.nbor().dep_ != "cc"
+    if head.dep_.startswith(("obl", "nmod")) and head.i > comma.i:
+        return comma.nbor().dep_ != "case"
+    return head.dep_.startswith(("adv", "obl", "appos"))
 
 
 def with_closing_commas(words: list[Word]) -> list[Word]:
@@ -127,7 +130,7 @@ def quoted(words: list[Word]) -> list[Word]:
 
 
 def possessive_ending(name: str) -> str:
-    return "'" if is_plural_noun(name) else "'s"
+    return "'" if is_plural_noun(name.lower()) else "'s"
 
 
 def is_plural_noun(word: str) -> bool:
