@@ -58,6 +58,7 @@ nav:
       - annotate.md
       - files.md
       - timeline.md
+      - summaries.md
       - dates.md
       - layout.md
       - correcting.md
@@ -86,6 +87,7 @@ nav:
       - entity_resolver: components/entity-resolver.md
       - bridging_resolver: components/bridging-resolver.md
       - bridge_evidence: components/bridge-evidence.md
+      - role_labeller: components/role-labeller.md
       - claim_detector: components/claim-detector.md
       - event_matcher: components/event-matcher.md
       - salience_scorer: components/salience-scorer.md

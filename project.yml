@@ -71,6 +71,9 @@ assets:
   - dest: "assets/downloads/ewt.zip"
     url: "https://codeload.github.com/UniversalDependencies/UD_English-EWT/zip/15d613d8447b3478787d4c278730a1e48a945efb"
     description: "The English Web Treebank"
+  - dest: "assets/downloads/propbank.zip"
+    url: "https://codeload.github.com/propbank/propbank-release/zip/4abade0b53ce4a181e1d98b3518101c1a44d395a"
+    description: "PropBank"
   # `spacy project assets --extra` fetches these too. `train` needs none of them.
   - dest: "assets/downloads/e3c.zip"
     url: "https://codeload.github.com/hltfbk/E3C-Corpus/zip/8196181eacd5d65828d324dcc63970c503aff5e9"
@@ -110,13 +113,13 @@ assets:
     extra: true
 
 workflows:
-  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-matcher, train-salience]
-  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, train-small-claims, train-small-matcher, train-small-salience, evaluate-small]
+  train: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-roles, train-claims, train-matcher, train-salience]
+  small: [distil, train-small-syntax, train-small, assemble-small, train-small-dater, train-small-extra-events, train-small-entities, train-small-roles, train-small-claims, train-small-matcher, train-small-salience, evaluate-small]
   clinical: [prepare-clinical, train-aspect, train-clinical, assemble-clinical, train-clinical-dater, evaluate-clinical]
   thyme: [prepare-thyme, train-thyme, evaluate-thyme]
   pandit: [graphs, experiments]
   commonsense: [indexes, train-reader, evaluate-reader]
-  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-claims, train-matcher, train-salience, evaluate, package]
+  all: [check-assets, prepare, prepare-dating, prepare-tasks, prepare-pretraining, embed, train-syntax, train-discourse, assemble, train-dater, train-extra-events, train-entities, train-roles, train-claims, train-matcher, train-salience, evaluate, package]
 
 # Quote each path whole, in single quotes, and run only our own commands: on Windows the quotes reach
 # the program, and ours takes them off.
@@ -218,6 +221,15 @@ commands:
         --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
         --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
       - "python -m spacy_discourse assemble '${vars.output}/entities' '${vars.pipeline}'"
+
+  - name: train-roles
+    help: "Add the role labeller to that pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/roles.cfg '${vars.output}/roles'
+        --paths.pipeline '${vars.pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/roles/train' --paths.dev '${vars.output}/corpus/roles/dev'
+      - "python -m spacy_discourse assemble '${vars.output}/roles' '${vars.pipeline}'"
 
   - name: train-claims
     help: "Add the claim detector to that pipeline"
@@ -328,6 +340,16 @@ commands:
         --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
         --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
       - "python -m spacy_discourse assemble '${vars.output}/entities_sm' '${vars.small_pipeline}' --name discourse_sm"
+
+  - name: train-small-roles
+    help: "Add the role labeller to the small pipeline"
+    script:
+      - >-
+        python -m spacy_discourse train-head configs/roles.cfg '${vars.output}/roles_sm'
+        --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
+        --paths.train '${vars.output}/corpus/roles/train' --paths.dev '${vars.output}/corpus/roles/dev'
+        --head.component.model.width 144 --training.max_epochs 7
+      - "python -m spacy_discourse assemble '${vars.output}/roles_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: train-small-claims
     help: "Add the claim detector to the small pipeline"
