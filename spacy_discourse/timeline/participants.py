@@ -63,7 +63,12 @@ def _phrases(row: Row) -> Iterator[Span | Token]:
     heads += [span.root for span in spans if len(span)]
     while heads:
         yield (head := heads.pop())
-        heads += [child for child in head.children if child.dep_ in _SHARING]
+        heads += [x for x in head.children if x.dep_ in _SHARING and not _is_in_name(x)]
+
+
+def _is_in_name(word: Token) -> bool:
+    """Tanner has no part in what happens at Tanner's Wharf."""
+    return word.dep_.endswith("poss") and word.pos_ == word.head.pos_ == "PROPN"
 
 
 def _names(entity: Entity) -> Iterator[str]:
@@ -81,7 +86,7 @@ def _own_words(head: Token) -> str:
             child
             for child in word.children
             if child.dep_ in ("flat", "compound", "amod", "nmod:desc", "nummod", "dep")
-            or (child.dep_ == "nmod" and child.pos_ == word.pos_ == "PROPN")
+            or (child.dep_.startswith("nmod") and child.pos_ == word.pos_ == "PROPN")
         ]
     return head.doc[min(words).i : max(words).i + 1].text
 

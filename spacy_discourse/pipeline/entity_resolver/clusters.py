@@ -11,6 +11,7 @@ from .mentions import Form, Mention
 Links = list[list[tuple[int, float]]]
 
 _LEAST_PROBABILITY = 0.005
+_ALIAS = 0.4
 _MALE, _FEMALE, _ONE_PERSON, _WE = 1, 2, 4, 8
 _CLASHES = (_MALE | _FEMALE, _ONE_PERSON | _WE)
 _TRAITS = {
@@ -45,11 +46,19 @@ def cluster(
     """For each mention, the first of its entity. None is both "he" and "she", or "I" and "we"."""
     firsts: list[int] = []
     traits = [0] * len(mentions)
+    # The words of each person's names.
+    words: dict[int, set[str]] = {}
     signers: dict[str, int] = {}
     for i, mention in enumerate(mentions):
         own = _traits(mention, is_person[i])
         totals = pool(links[i], firsts)
         fitting = {x: total for x, total in totals.items() if not _clash(own, traits[x])}
+        name = mention.name if own & _ONE_PERSON else []
+        if name:
+            # Only a name can say that someone has another. A chain of "I" and "you" cannot.
+            aliases = {firsts[j] for j, chance in links[i] if mentions[j].name and chance > _ALIAS}
+            others = [x for x in fitting if x in words and words[x].isdisjoint(name)]
+            fitting = {x: total for x, total in fitting.items() if x in aliases or x not in others}
         first = i
         if mention.signed in signers:
             first = signers[mention.signed]
@@ -61,6 +70,8 @@ def cluster(
             signers.setdefault(mention.signed, first)
         firsts.append(first)
         traits[first] |= own
+        if name:
+            words.setdefault(first, set()).update(name)
     return firsts
 
 

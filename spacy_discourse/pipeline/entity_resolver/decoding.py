@@ -43,12 +43,17 @@ def decode(
     votes = numpy.zeros_like(chances["kind"])
     numpy.add.at(votes, firsts, chances["kind"])
     kind = [kinds[i] for i in votes.argmax(axis=1).tolist()]
+    for mention, first in zip(mentions, firsts, strict=True):
+        if mention.signed and kind[first] != "organization" and _PERSON in kinds:
+            kind[first] = _PERSON  # Even if an address is all that names them.
     names = [_name(x, kind[first]) for x, first in zip(mentions, firsts, strict=True)]
     best = {first: best_name([names[i] for i in rows]) for first, rows in members.items()}
     put = {
         offsets(mentions[i].span): name
         for i, name in sure_names(names, best, firsts, links, sure)
         if _is_replaceable(mentions[i].span)
+        # "Dear Sirs" and "you guys" name no one.
+        and (mentions[i].form != Form.YOU or best[firsts[i]] == (name, Rank.PROPER))
     }
     spans = {first: [mentions[i].span for i in rows] for first, rows in members.items()}
     parties = {offsets(x.span): i for i, x in enumerate(mentions) if x.signed}
@@ -75,6 +80,8 @@ def _name(mention: Mention, kind: str) -> Name:
         # "Dear Sirs" and "Hi all" name no one.
         is_name = mention.form == Form.PROPER or not mention.signed.replace(" ", "").isalpha()
         return Name(mention.signed, Rank.PROPER if is_name else Rank.DESCRIPTION)
+    if kind == "time" and any(word.text[0].isdigit() for word in mention.span):
+        return Name(" ".join(mention.span.text.split()), Rank.PROPER)
     return name_of(mention.span, mention.head, is_person=kind == _PERSON)
 
 

@@ -1,15 +1,18 @@
 """The resolver's view of each mention, and the order in which they are resolved."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy
+from spacy.attrs import DEP
 from spacy.tokens import Doc, Span, Token
 
 from ...annotations import store
 from ...annotations.sections import stored_sections
+from ...lang.dependencies import OBJECTS, SUBJECTS
 from ...lang.names import (
     DEMONSTRATIVES,
     DETERMINERS,
@@ -91,7 +94,8 @@ def read_mentions(doc: Doc) -> Cast:
     sections = stored_sections(doc)
     parties = [x for s in sections for x in (author_of(doc, s), addressee_of(doc, s)) if x]
     signed = {store.offsets(party.span): party.name for party in parties}
-    spans = _with_parties(store.spans_of(doc, store.MENTIONS), parties)
+    found = store.spans_of(doc, store.MENTIONS)
+    spans = _with_parties([*found, *_missed(doc, found)], parties)
     heads = [span.root for span in spans]
     paragraphs, quotes = paragraph_starts(doc), list(quotations(doc))
     openings = [quote.start for quote in quotes]
@@ -117,6 +121,26 @@ def read_mentions(doc: Doc) -> Cast:
                 continue
         placed.append((place, mention))
     return Cast([mention for _, mention in sorted(placed, key=lambda x: x[0])], bound)
+
+
+def _missed(doc: Doc, found: Sequence[Span]) -> Iterator[Span]:
+    """Named subjects and objects, and lists of them, that the detector passed over.
+
+    It drops a name whose end it is unsure of, but the rows that the name is in need its entity.
+    """
+    taken = {(head.i, is_list(span, head)) for span in found for head in [span.root]}
+    labels = [doc.vocab.strings[label] for label in (*SUBJECTS, *OBJECTS, "iobj", "obl:agent")]
+    for i in numpy.flatnonzero(
+        numpy.isin(doc.to_array(DEP), numpy.array(labels, "uint64"))
+    ).tolist():
+        if is_proper(head := doc[i]):
+            whole = doc[head.left_edge.i : head.right_edge.i + 1]
+            name = proper_name(whole, head)
+            if not any((word.i, False) in taken for word in name):
+                yield name
+            if is_list(whole, head) and (i, True) not in taken:
+                last = max(child for child in head.rights if child.dep_ == "conj")
+                yield doc[name.start : proper_name(whole, last).end]
 
 
 def _with_parties(spans: Sequence[Span], parties: Sequence[Party]) -> list[Span]:
