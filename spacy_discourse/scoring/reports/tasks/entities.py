@@ -37,7 +37,8 @@ def figures(nlp: Language, name: str, records: Sequence[Record]) -> Iterator[Met
     pairs = [(gold, to_record(doc)) for gold, doc in zip(records, docs, strict=True)]
     scores = score_entities(pairs)
     for key, title in _METRICS.items():
-        yield Metric(f"{title}, without singletons", *(scores[f"{key}_{x}"] for x in "fpr"))
+        value, precision, recall = (scores[f"{key}_{part}"] for part in "fpr")
+        yield Metric(f"{title}, without singletons", value, precision, recall)
     yield Metric(
         "Kind accuracy, on the mentions found", share([x for pair in pairs for x in _kinds(*pair)])
     )
