@@ -45,9 +45,9 @@ REPORTING = _words(
     "quote recall recount reiterate remark report reveal say show state stress tell write"
 )
 ASPECT_VERBS = _words("begin commence continue finish go keep manage proceed resume start")
-# With an event as its subject, or else its object, each says little more than that it happened.
-COMING = _words("come last")
-DOING = _words("do give have launch stage take")
+# With an event as its subject or object, each says only that it happened.
+OCCURRING = _words("come ensue follow happen last occur transpire")
+LIGHT_VERBS = _words("carry conduct do give have hold launch make perform stage take undergo")
 # Never an entry of a chronology.
 FILLERS = _words(
     "accord according appear concern consist guess hope include involve know let like mean need "

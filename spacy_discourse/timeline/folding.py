@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from ..lang.dependencies import OBJECTS, SUBJECTS
-from ..lang.sameness import OCCURRING, PERFORMING
-from ..lang.speech import ASPECT_VERBS, COMING, DOING, FILLERS, FIRST_PERSON, REPORTING
+from ..lang.speech import ASPECT_VERBS, FILLERS, FIRST_PERSON, LIGHT_VERBS, OCCURRING, REPORTING
 from ..lang.verbs import SAYING
 
 _FUNCTION_WORDS = ("case", "fixed", "discourse", "mark")
@@ -51,8 +50,8 @@ def supported_by(verb: Token) -> Iterator[Token]:
     lemma, relations = verb.lemma_.lower(), []
     if lemma in ASPECT_VERBS:
         relations += ["xcomp", *OBJECTS, *SUBJECTS]
-    if lemma in PERFORMING or lemma in DOING:
+    if lemma in LIGHT_VERBS:
         relations += [*OBJECTS, "nsubj:pass"]
-    if lemma in COMING or OCCURRING.get(lemma) in ("", *(word.lower_ for word in verb.rights)):
+    if lemma in OCCURRING or any(word.lower_ == "place" for word in verb.rights):
         relations += SUBJECTS
     return (child for child in verb.children if child.dep_ in relations)
