@@ -45,6 +45,8 @@ REPORTING = _words(
     "quote recall recount reiterate remark report reveal say show state stress tell write"
 )
 ASPECT_VERBS = _words("begin commence continue finish go keep manage proceed resume start")
+# With "to", these say only that something is ahead.
+AWAITING = _words("due expect schedule set slate")
 # With an event as its subject or object, each says only that it happened.
 OCCURRING = _words("come ensue follow happen last occur transpire")
 LIGHT_VERBS = _words("carry conduct do give have hold launch make perform stage take undergo")

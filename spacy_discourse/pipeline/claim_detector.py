@@ -18,7 +18,7 @@ from ..models.head import Arrays, Head, Tensors
 from ..models.losses import UNKNOWN
 from ..scoring.claims import score_claims
 from .event_head import EventHead
-from .word_cues import TITLE, WordCues, word_cues
+from .word_cues import SPEECH, TITLE, WordCues, word_cues
 
 # In the order of the model's outputs.
 _STANCES: list[Stance] = list(get_args(Stance))
@@ -67,12 +67,18 @@ class ClaimDetector(EventHead):
         stances = logits["stance"].softmax(-1).tolist()
         sources = logits["source"].softmax(-1)
         nobody, (best, columns) = sources[:, 0].tolist(), sources[:, 1:].max(dim=1)
+        # Within a stretch, nothing could bring in another speaker.
+        stretches = (cues.kinds >= SPEECH).cumsum() + cues.paragraphs
+        accounts: dict[int, Span] = {}
         for i, event in enumerate(events):
+            row = cues.row_of(event)
             stance, source = self._stance(*stances[i]), None
             # A plain report nearly always names its source, and a rumour often does not.
             if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 0.5):
-                word = int(cues.words[cues.row_of(event) + int(columns[i]) - BEHIND])
+                word = int(cues.words[row + int(columns[i]) - BEHIND])
                 source = event.doc[word : word + 1]
+            if stance == "alleged" and (source := accounts.get(stretches[row], source)):
+                accounts[stretches[row]] = source
             actual = attributes.stored(event, store.EVENTS).get("actual", True)
             yield event, Claim(stance, source, happened[i], planned[i], actual)
 

@@ -30,6 +30,8 @@ _WORDS = (
     NEGATIONS,
 )
 _END, _QUOTE = 1, 2
+# The first kind that has to do with who says what.
+SPEECH = len(_WORDS) + 1
 LOWER, TITLE, NUMBER, OTHER = range(4)
 
 

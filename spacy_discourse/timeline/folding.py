@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from ..lang.dependencies import OBJECTS, SUBJECTS
-from ..lang.speech import ASPECT_VERBS, FILLERS, FIRST_PERSON, LIGHT_VERBS, OCCURRING, REPORTING
+from ..lang.speech import (
+    ALLEGING_STEMS,
+    ASPECT_VERBS,
+    AWAITING,
+    FILLERS,
+    FIRST_PERSON,
+    LIGHT_VERBS,
+    OCCURRING,
+    REPORTING,
+)
 from ..lang.verbs import SAYING
 
 _FUNCTION_WORDS = ("case", "fixed", "discourse", "mark")
@@ -38,11 +47,19 @@ def what_is_said(verb: Token) -> Iterator[Token]:
     """The words of what a verb of speech reports, before it or after."""
     if verb.lemma_.lower() not in SAYING and not is_report(verb):
         return
-    clauses = [child for child in verb.children if child.dep_ in _WHAT_IS_SAID]
+    is_claim = verb.lower_.startswith(ALLEGING_STEMS)
+    relations = (*_WHAT_IS_SAID, "xcomp") if is_claim else _WHAT_IS_SAID
+    clauses = [child for child in verb.children if child.dep_ in relations]
     if not clauses and verb.dep_ == "parataxis":
         clauses = [verb.head]
     own = {word.i for word in verb.subtree} if verb.head in clauses else set()
     yield from (word for clause in clauses for word in clause.subtree if word.i not in own)
+
+
+def awaited(word: Token) -> Iterator[Token]:
+    """What is due, or expected or scheduled, to happen."""
+    if word.lemma_.lower() in AWAITING:
+        yield from (child for child in word.children if child.dep_ == "xcomp")
 
 
 def supported_by(verb: Token) -> Iterator[Token]:

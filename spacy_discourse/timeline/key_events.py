@@ -11,12 +11,13 @@ from spacy.tokens import Token
 
 from ..annotations.claims import get_claim
 from ..annotations.salience import get_salience
+from ..annotations.sections import sent_by
 from ..lang.words import NEGATIONS
-from .folding import has_addressee, is_filler, is_report, supported_by, what_is_said
+from .folding import awaited, has_addressee, is_filler, is_report, supported_by, what_is_said
 from .rows import ACTUAL, Row, Source
 
 # With no length given, a row needs this score, unless the list would then be very short.
-_LEAST_SCORE, _FEWEST = 0.15, 3
+_LEAST_SCORE, _FEWEST = 0.1, 3
 # That one more document tells of an event counts for this much, wherever it tells of it.
 _TOLD_AGAIN = 0.15
 # What is left of a score: with no date; for a phrase; for a report of what has no row.
@@ -26,6 +27,8 @@ _UNJUDGED = {"pinned": 0.6, "stated": 0.5, "computed": 0.4, "inherited": 0.2}
 # A row is compared with only so many others that share a word, which keeps the time linear.
 _MOST_COMPARED = 30
 _STEM = 5
+# The share of its words that a row needs, to say much the same as another.
+_MOSTLY = 0.75
 _WORD = re.compile(r"n['’]t|\d[\d,.]*\d|[^\W_]+")
 _EMPTY_WORDS = STOP_WORDS - NEGATIONS - {word for word in STOP_WORDS if len(word) > 3} | {"s"}
 _EMPTY_WORDS |= {"been", "have", "were", "that", "this", "also", "then", "later"}
@@ -44,7 +47,7 @@ class _Entry:
 
     @property
     def stem(self) -> str:
-        return self.row.event.root.lower_[:_STEM]
+        return (self.row.event.root.lemma_ or self.row.event.text).lower()[:_STEM]
 
     @property
     def is_phrase(self) -> bool:
@@ -54,6 +57,11 @@ class _Entry:
             return False
         verbs = (x for x in self.row.sentence if x.pos_ in ("VERB", "AUX") and x.dep_ != "amod")
         return set(_WORD.findall(self.row.summary.lower())).isdisjoint(x.lower_ for x in verbs)
+
+    @property
+    def is_headline(self) -> bool:
+        sentence = self.row.sentence
+        return sentence.start == 0 and sentence.text.rstrip()[-1:].isalnum()
 
     def take_in(self, other: "_Entry", *, is_better: bool = False) -> None:
         if is_better:
@@ -84,7 +92,8 @@ def key_rows(rows: Sequence[Row], n: int | None = None) -> list[Row]:
 
 def _score(row: Row) -> float:
     """Each document that tells of it is another chance that it matters. A filler scores 0."""
-    if is_filler(row.event.root):
+    message = sent_by(row.event)
+    if is_filler(row.event.root) or (message and not message.recipients):
         return 0
     by_document: dict[int, float] = defaultdict(float)
     for event in row.mentions:
@@ -111,7 +120,9 @@ def _fold(entries: Sequence[_Entry]) -> None:
     for entry in (x for x in entries if x.score):
         verb = entry.row.event.root
         said = list(what_is_said(verb))
-        if supported := rows_among(supported_by(verb), but=entry):
+        if ahead := rows_among(awaited(verb), but=entry):
+            ahead[0].score, entry.score = max(ahead[0].score, entry.score), 0
+        elif supported := rows_among(supported_by(verb), but=entry):
             entry.is_light = True
             if _may_coincide(entry.row, supported[0].row):
                 _join(supported[0], entry)
@@ -165,20 +176,27 @@ class _Chosen:
             if _is_told_by(entry, other):
                 return other.take_in(entry)
             if _is_told_by(other, entry):
-                return other.take_in(entry, is_better=bool(entry.row.date or not other.row.date))
+                is_alike = entry.row.status == other.row.status or entry.row.status == ACTUAL
+                is_dated = bool(entry.row.date or not other.row.date)
+                return other.take_in(entry, is_better=is_alike and is_dated)
         self.entries.append(entry)
         for word in set(entry.words):
             self._by_word[word].append(entry)
 
 
 def _is_told_by(short: _Entry, long: _Entry) -> bool:
-    rest = iter(long.words)
-    return (
-        all(word in rest for word in short.words)
-        and short.row.status == long.row.status
-        and (short.stem == long.stem or short.is_phrase)
-        and _may_coincide(short.row, long.row)
-    )
+    a, b, rest = short.row, long.row, iter(long.words)
+    shared = len(set(short.words) & set(long.words))
+    is_one_text = a.event.doc is b.event.doc
+    if not _may_coincide(a, b):
+        return False
+    if not all(word in rest for word in short.words):
+        # A headline has its own words for what its text goes on to tell.
+        is_alike = short.stem == long.stem and a.status == b.status and shared > 1
+        return is_one_text and is_alike and short.is_headline and not long.is_headline
+    if is_one_text and a.sentence.start == b.sentence.start:
+        return short.is_phrase or shared >= _MOSTLY * len(set(long.words))
+    return a.status == b.status and (short.stem == long.stem or short.is_phrase)
 
 
 def _may_coincide(a: Row, b: Row) -> bool:
@@ -199,4 +217,5 @@ def _with_others(entry: _Entry) -> Row:
     for source in (source for row in rows for source in row.sources):
         sources.setdefault((id(source.event.doc), source.sentence.start), source)
     mentions = tuple(event for row in rows for event in row.mentions)
-    return replace(entry.row, mentions=mentions, sources=tuple(sources.values()))
+    salience = max((row.salience for row in rows if row.salience is not None), default=None)
+    return replace(entry.row, mentions=mentions, sources=tuple(sources.values()), salience=salience)

@@ -12,7 +12,7 @@ from .domains import domains
 from .rows import ACTUAL
 
 # The claim detector overrules the tagger only beyond these probabilities, which were set on dev.
-_SURELY_NOT, _SURELY = 0.1, 0.9
+_SURELY_NOT, _SURELY = 0.05, 0.9
 
 
 def status_of(event: Span) -> str:
@@ -24,23 +24,25 @@ def status_of(event: Span) -> str:
     if status in ("hedged", "third-party"):
         return status
     if status != "negated" and not found.get("modality"):
-        status = _revised(status, claim, event)
+        status = _revised(status, claim, event, found.get("tense"))
     if claim.stance == "denied" or (claim.stance == "alleged" and _is_told_as_fact(status, claim)):
         return "alleged"
     return status
 
 
 def _is_told_as_fact(status: str, claim: Claim) -> bool:
-    """ "He never paid" can be alleged too."""
+    """That something was not done can be alleged too."""
     return status in (ACTUAL, "negated") or claim.happened > 0.5
 
 
-def _revised(status: str, claim: Claim, event: Span) -> str:
+def _revised(status: str, claim: Claim, event: Span, tense: str | None) -> str:
     section = section_of(event)
     if section and (section.is_ahead or section.is_record):
         return status
     if claim.happened > _SURELY:
         return ACTUAL
+    if status == ACTUAL and _is_past(event, tense):
+        return status
     if claim.happened < (_SURELY_NOT if status == ACTUAL else 0.5):
         return "planned" if status == "planned" or claim.planned > 0.5 else "hypothetical"
     return status
