@@ -74,7 +74,7 @@ class ClaimDetector(EventHead):
             row = cues.row_of(event)
             stance, source = self._stance(*stances[i]), None
             # A plain report nearly always names its source, and a rumour often does not.
-            if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 0.5):
+            if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 1):
                 word = int(cues.words[row + int(columns[i]) - BEHIND])
                 source = event.doc[word : word + 1]
             if stance == "alleged" and (source := accounts.get(stretches[row], source)):

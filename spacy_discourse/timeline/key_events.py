@@ -18,8 +18,8 @@ from .rows import ACTUAL, Row, Source
 
 # With no length given, a row needs this score, unless the list would then be very short.
 _LEAST_SCORE, _FEWEST = 0.1, 3
-# That one more document tells of an event counts for this much, wherever it tells of it.
-_TOLD_AGAIN = 0.15
+# What a score gains each time that the number of documents which tell of the event doubles.
+_TOLD_AGAIN = 0.2
 # What is left of a score: with no date; for a phrase; for a report of what has no row.
 _UNDATED, _PHRASE, _REPORT = 0.75, 0.6, 0.5
 # What stands in for salience, by the basis of the row's date.
@@ -91,22 +91,19 @@ def key_rows(rows: Sequence[Row], n: int | None = None) -> list[Row]:
 
 
 def _score(row: Row) -> float:
-    """Each document that tells of it is another chance that it matters. A filler scores 0."""
+    """That of its best mention. Only what is never to be listed scores 0."""
     message = sent_by(row.event)
     if is_filler(row.event.root) or (message and not message.recipients):
         return 0
-    by_document: dict[int, float] = defaultdict(float)
-    for event in row.mentions:
-        salience = get_salience(event)
-        score = _UNJUDGED.get(row.basis, 0.1) if salience is None else salience
-        by_document[id(event.doc)] = max(by_document[id(event.doc)], score, 1e-9)
-    unlikely = math.prod(1 - score for score in by_document.values())
-    return 1 - unlikely * (1 - _TOLD_AGAIN) ** (len(by_document) - 1)
+    scores = [x for event in row.mentions if (x := get_salience(event)) is not None]
+    return max(1e-9, max(scores, default=_UNJUDGED.get(row.basis, 0.1)))
 
 
 def _final_score(entry: _Entry) -> float:
     is_dated = entry.row.date or entry.row.ended
-    return entry.score * (1 if is_dated else _UNDATED) * (_PHRASE if entry.is_phrase else 1)
+    documents = {id(x.doc) for row in (entry.row, *entry.others) for x in row.mentions}
+    score = entry.score + _TOLD_AGAIN * math.log2(len(documents))
+    return score * (1 if is_dated else _UNDATED) * (_PHRASE if entry.is_phrase else 1)
 
 
 def _fold(entries: Sequence[_Entry]) -> None:

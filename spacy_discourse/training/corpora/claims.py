@@ -5,6 +5,8 @@ from pathlib import Path
 
 from spacy.util import registry
 
+from ...annotations.record import Record
+from ...formats.framed_claims import frame_claims
 from ...formats.marked_claims import add_labels_apart, read_dated_claims, read_marked_claims
 from ...formats.quotations import read_quotations
 from ...formats.slinks import read_slinks
@@ -65,6 +67,21 @@ def build_dated_claims_reader_v1() -> Reader:
     return read_dated_claims
 
 
+@registry.misc("spacy-discourse.FramedClaimsReader.v1")
+def build_framed_claims_reader_v1(texts: Sequence[str]) -> Reader:
+    """Read a file of frames, and put the plain paragraphs of dated training texts in them.
+
+    Args:
+        texts: Files of dated texts, relative to the frames' folder.
+    """
+
+    def read(path: Path) -> Iterator[Record]:
+        records = (record for file in texts for record in read_dated_claims(path.parent / file))
+        return frame_claims((x for x in records if _dated_split(x) == "train"), path)
+
+    return read
+
+
 @registry.misc("spacy-discourse.LabelsApartLayer.v1")
 def build_labels_apart_layer_v1(files: Sequence[str]) -> Layer:
     """Add model-labelled claims or key events to public texts.
@@ -94,8 +111,8 @@ def build_split_like_v1(corpus: str) -> Splitter:
 @registry.misc("spacy-discourse.DatedTextSplit.v1")
 def build_dated_text_split_v1() -> Splitter:
     """Split the dated texts by the number in their ids, as `prepare-dating` does."""
+    return lambda documents, assets: [_dated_split(record) for _, record in documents]
 
-    def split(documents: Sequence[Document], assets: Path) -> Iterator[Split]:
-        return (split_of_number(int(record.id.rpartition("-")[2])) for _, record in documents)
 
-    return split
+def _dated_split(record: Record) -> Split:
+    return split_of_number(int(record.id.rpartition("-")[2]))
