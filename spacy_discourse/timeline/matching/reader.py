@@ -170,8 +170,8 @@ class Reader:
         """The name that a pronoun stands for."""
         if self._pos[i] != PRON:
             return None
-        if self._lower[i] in ("i", "me", "my") and section and section.author:
-            return section.author
+        if self._lower[i] in ("i", "me", "my"):
+            return (section and section.author) or self._entity_name(i)
         return sure_name(self._doc[i]) if self._has_entities else None
 
     def _named(self, heads: list[int], section: StoredSection | None) -> tuple[Name, ...]:

@@ -105,7 +105,7 @@ def _on_topics(a: Mention, b: Mention) -> int:
     """
     x, y = a.topic.names, b.topic.names
     if a.topic is b.topic or not x.keys().isdisjoint(y):
-        return _UNKNOWN
+        return _FOR
     if a.when and b.when and a.when.gap(b.when) <= 0:
         is_one_time = max(own.end - own.start for own in (a.when, b.when)) < 2
         return _AGAINST if min(len(x), len(y)) > 1 and not is_one_time else _UNKNOWN
@@ -127,7 +127,7 @@ def _on_parties(a: Mention, b: Mention) -> int:
     if not (x and y) or a.is_noun or b.is_noun:
         return _UNKNOWN
     in_common = x & b.sentence_words or y & a.sentence_words or a.argument_names & b.argument_names
-    return _UNKNOWN if in_common else _AGAINST
+    return _FOR if in_common else _AGAINST
 
 
 def _on_dates(a: Mention, b: Mention) -> int:
@@ -183,11 +183,15 @@ def _on_labels(a: Mention, b: Mention) -> int:
 
 
 def _on_subjects(a: Mention, b: Mention) -> int:
-    return _vote(a.subject, b.subject, may_be_one) if _are_one_verb(a, b) else _UNKNOWN
+    """One text seldom tells an event again from the other side, as two texts may."""
+    is_comparable = _are_one_verb(a, b) or a.topic is b.topic
+    return _vote(a.subject, b.subject, may_be_one) if is_comparable else _UNKNOWN
 
 
 def _on_objects(a: Mention, b: Mention) -> int:
-    return _vote(a.object, b.object, may_be_one) if _are_one_verb(a, b) else _UNKNOWN
+    if _are_one_verb(a, b) or not b.object:
+        return _vote(a.object, b.object, may_be_one)
+    return _vote(a.object, b.object + b.subject, may_be_one)
 
 
 def _on_owners(a: Mention, b: Mention) -> int:
