@@ -16,8 +16,8 @@ from ...annotations.roles import Argument, set_arguments
 from ...models.head import Arrays, Head, Tensors
 from ...models.roles import role_loss
 from ...scoring.roles import score_roles
-from ..head_pipe import HeadPipe
-from ..requirements import EVENTS, TAGS, TREES
+from ..event_head import EventHead
+from ..requirements import TAGS, TREES
 from .features import pair_inputs
 
 _NO_ROLE = "-"
@@ -25,9 +25,8 @@ _NO_ROLE = "-"
 _NUMBERED = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 
 
-class RoleLabeller(HeadPipe):
+class RoleLabeller(EventHead):
     _features = (TAGS, TREES)
-    _spans = (EVENTS,)
 
     def __init__(self, vocab: Vocab, model: Head, name: str, *, threshold: float) -> None:
         super().__init__(vocab, model, name)
@@ -42,6 +41,9 @@ class RoleLabeller(HeadPipe):
         counts = Counter(argument.label for x in predicates for argument in x.arguments)
         self.cfg["labels"] = [_NO_ROLE, *(sorted(counts) or _NUMBERED)]
         return {"labels": len(self.cfg["labels"])}
+
+    def _reads(self, doc: Doc) -> bool:
+        return super()._reads(doc) and all(need.is_met(doc) for need in self._features)
 
     def _featurize(self, doc: Doc) -> tuple[Arrays | None, tuple[list[Span], Arrays | None]]:
         events = store.spans_of(doc, store.EVENTS)
@@ -67,7 +69,9 @@ class RoleLabeller(HeadPipe):
         return role_loss(logits, targets)
 
     def _annotate(self, doc: Doc, state: Any, logits: Tensors) -> None:
-        events, inputs = state or ([], {})
+        if state is None:
+            return
+        events, inputs = state
         arguments: list[list[Argument]] = [[] for _ in events]
         if logits:
             tokens = inputs["words"][inputs["candidates"]]
