@@ -15,7 +15,7 @@ from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
 # "We all" and "you two" take no name.
 _COUNTING = ("all", "both", "each", "two", "three", "guys")
-_OWN_ARTICLES = ("one", "another", "some", "someone", "somebody", "something")
+_OWN_ARTICLES = ("one", "another", "some", "someone", "somebody", "something", "several", "all")
 _LONGEST_BARE_NAME = 5
 
 
@@ -102,12 +102,12 @@ def _is_named_already(pronoun: Token, name: str, present: set[str], free: dict[i
 
 
 def _with_article(name: str, pronoun: Token) -> str:
-    """A name from a headline, such as "crew member", has none."""
+    """For a name that has none: "crew member" from a headline, or "bank statements"."""
     words = name.split()
     is_bare = name.islower() and all(word.replace("-", "").isalpha() for word in words)
-    is_one = PRONOUNS[pronoun.lower_] in ("he", "she", "it") and len(words) <= _LONGEST_BARE_NAME
+    is_third = PRONOUNS[pronoun.lower_] in THIRD_PERSON and len(words) <= _LONGEST_BARE_NAME
     has_article = words[0] in (*DETERMINERS, *PRONOUNS, *QUANTIFIERS, *_OWN_ARTICLES)
-    return f"the {name}" if is_bare and is_one and not has_article else name
+    return f"the {name}" if is_bare and is_third and not has_article else name
 
 
 def _is_plural_name(name: str, person: str) -> bool:

@@ -103,7 +103,7 @@ def _attaches(part: Token, head: Token, own: Token, token: Token) -> bool:
         return own != token and part.dep_ == "cc"
     # In "the aim was to win", the infinitive heads the clause.
     is_inner = any(x.dep_ in (*ANY_SUBJECT, "cop") and x.i < part.i for x in head.lefts)
-    is_link = part.dep_ in ("mark", "cc") or (part.tag_ == "WRB" and _is_adjunct(head))
+    is_link = part.dep_ in ("mark", "cc") or (part.tag_ == "WRB" and _is_adjunct(part.head))
     is_preposition = part.dep_ == "case" and (part.tag_ == "POS" or not is_predicate(head))
     is_gap = part.dep_.startswith(("advmod", "nmod:", "obl:")) and _precedes_link(part)
     return (is_link and not is_inner) or is_preposition or is_gap

@@ -115,19 +115,22 @@ def _is_statement(verb: Token, first: Token, status: str) -> bool:
     """`first` is the first of the verb's conjuncts, which says what they all are to their head."""
     relation, governor = first.dep_, first.head
     has_tense = is_finite(verb) or any(map(is_finite, shared_auxiliaries(verb)))
-    if governor == first or (relation in _OWN_SENTENCES and subject_of(verb)):
+    subject, link = subject_of(verb), link_of(first)
+    if governor != first and relation not in RELATIVE_CLAUSES and _is_relative(subject):
+        return False
+    if governor == first or (relation in _OWN_SENTENCES and subject):
         return True
     if relation == "xcomp":
         return verb != first and has_tense and understood_subject(verb) is not None
     if relation in RELATIVE_CLAUSES:
         is_asserted = has_tense and status not in _UNASSERTED
-        return is_asserted and _is_definite(governor) and _agrees(verb, antecedent(first))
-    link = link_of(first)
+        is_known = link == "when" or _is_definite(governor)
+        return is_asserted and is_known and _agrees(verb, antecedent(first))
     if is_condition(first) or (relation == "advcl:relcl" and link not in ("where", "when")):
         return False
     if not has_tense:
         return status == ACTUAL and _is_factual_participle(verb, first)
-    if subject_of(verb) is None or status in _UNASSERTED or governor.tag_ == "WRB":
+    if subject is None or status in _UNASSERTED or governor.tag_ == "WRB":
         return False
     if relation.startswith("advcl"):
         # "As she said" lacks its object, and "so that it fits" need not come about.
@@ -136,6 +139,11 @@ def _is_statement(verb: Token, first: Token, status: str) -> bool:
         return is_complete and (link in SUBORDINATORS or not link)
     is_asked = any(x.left_edge.tag_.startswith("W") for x in first.lefts if x.dep_ != "mark")
     return not is_asked and not _withholds(governor) and (relation != "acl" or status == ACTUAL)
+
+
+def _is_relative(subject: Token | None) -> bool:
+    """As "who" and "two of whom" are."""
+    return subject is not None and any(map(is_relative_pronoun, (subject, *subject.rights)))
 
 
 def _is_definite(noun: Token) -> bool:
@@ -155,8 +163,7 @@ def _agrees(verb: Token, noun: Token) -> bool:
         return True
     if is_relative_pronoun(subject):
         return not is_plural(noun) or (form.tag_ != "VBZ" and form.lower_ != "was")
-    is_share = any(is_relative_pronoun(x) for x in subject.rights)  # "One of which"
-    return not is_share or is_plural(noun)
+    return not _is_relative(subject) or is_plural(noun)
 
 
 def _is_factual_participle(verb: Token, first: Token) -> bool:

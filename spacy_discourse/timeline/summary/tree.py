@@ -148,7 +148,8 @@ def shared_parts(verb: Token) -> list[Token]:
     if not earlier:
         return []
     first = earlier[-1]
-    parts = [x for x in first.lefts if x.dep_ == "mark" and not child(verb, ("mark",))]
+    links = (x for x in first.lefts if x.dep_ == "mark" or x.tag_ == "WRB")
+    parts = [] if link_of(verb) else list(links)
     if child(verb, ANY_SUBJECT):
         return parts
     for lender in earlier:

@@ -171,7 +171,7 @@ def as_text(words: Sequence[Word]) -> str:
 
 def _has_sentence_case(token: Token) -> bool:
     """Whether it has a capital only because it opens its sentence."""
-    if not token.is_title or token.pos_ in ("PROPN", "ADJ") or token.text == "I":
+    if not token.is_title or token.pos_ == "PROPN" or token.lemma_.istitle() or token.text == "I":
         return False
     before = token.doc[max(token.i - 1, 0)]
     return bool(token.is_sent_start) or (before.is_sent_start is True and not before.is_alpha)
