@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from spacy.tokens import Span
 
-from ..annotations.claims import get_claim
 from ..annotations.event_dates import Dating
 from ..annotations.sections import MESSAGE, section_of, sent_by
 from ..lang.names import PRONOUNS
+from ..lang.speech import DENYING_STEMS
 from .matching.mentions import When, when_of
 from .matching.vetoes import disagree, is_quoted
 from .rows import Conflict, Row, Source
@@ -67,7 +67,7 @@ def _readability(row: Row) -> float:
 
     An allegation is better told by whoever makes it than by whoever denies it.
     """
-    words, root, claim = row.summary.split(), row.event.root, get_claim(row.event)
+    words, root = row.summary.split(), row.event.root
     return (
         4 * (row.subject is not None and not is_noun(row.event))
         + 1.5 * (root.tag_ == "VBD" or any(x.tag_ == "VBD" for x in root.lefts))
@@ -75,7 +75,7 @@ def _readability(row: Row) -> float:
         + 0.3 * min(len(words), _TELLING)
         - 0.2 * max(len(words) - _TOO_LONG, 0)
         + 0.4 * min(sum(word[0].isupper() or word[0].isdigit() for word in words[1:]), 3)
-        - 4 * (claim is not None and claim.stance == "denied")
+        - 4 * (row.status == "alleged" and any(word.startswith(DENYING_STEMS) for word in words))
         - 1.5 * sum(word.lower() in PRONOUNS for word in words)
     )
 

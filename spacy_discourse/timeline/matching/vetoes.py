@@ -120,8 +120,8 @@ def _on_opposites(a: Mention, b: Mention) -> int:
 
 
 def _on_parties(a: Mention, b: Mention) -> int:
-    """Different verbs need someone in common: "Nowak fell" is not "the scaffold collapsed"."""
-    if a.stem == b.stem or not (a.subject or a.object or b.subject or b.object):
+    """Two verbs need someone in common: "Nowak fell" is not "the scaffold collapsed"."""
+    if not (a.subject or a.object or b.subject or b.object):
         return _UNKNOWN
     x, y = (own.subject_words | own.object_words for own in (a, b))
     if not (x and y) or a.is_noun or b.is_noun:
