@@ -5,7 +5,6 @@ assets, and those of its `[model_labels]` are in the folder of model labels. Tho
 `[relabelled]` are among the assets, and their layers read the folder of model labels.
 """
 
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from ..errors import DiscourseError
 from ..formats.jsonl import write_jsonl
 from .declarations import SplitRecord, load_corpora, read_corpora
 
+_SECTIONS = ("corpora", "model_labels", "relabelled")
 _CONFIGS = Path(__file__).with_name("tasks")
 
 
@@ -52,7 +52,9 @@ def prepare_tasks(
         if "relabelled" in sections and model_labels is not None:
             for split, name, record in _relabelled(configs[task], assets, model_labels):
                 files[corpus / task / split / f"{name}.jsonl"].append(record)
-        shutil.rmtree(corpus / task, ignore_errors=True)
+        for name in (x for key in _SECTIONS if key in sections for x in sections[key]):
+            for stale in (corpus / task).glob(f"*/{name}.jsonl"):
+                stale.unlink()
         for path, records in sorted(files.items()):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_jsonl(path, records)
