@@ -22,7 +22,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=path)
         page = browser.new_page(viewport={"width": 1280, "height": 860}, device_scale_factor=1.5)
         page.goto(output.as_uri())
-        row = page.locator("#timeline li:visible", has_text="inspected").first
+        row = page.locator("#timeline .conflict").first
         row.click()
         row.evaluate("row => row.previousElementSibling.scrollIntoView()")
         page.mouse.move(0, 0)

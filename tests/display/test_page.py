@@ -18,7 +18,7 @@ def test_pointing_at_one_side_lights_the_other(nlp, show):
     page.locator("#text").get_by_text("sold").hover()
     assert ["sold" in text for text in lit(page, "#timeline")] == [True]
     page.locator("#text p").get_by_text("The roof").hover()
-    assert lit(page, "#text") == ["a house", "The roof"]
+    assert lit(page, "#text p") == ["a house", "The roof"]
 
 
 def test_the_users_text_stays_text(nlp, show):

@@ -67,7 +67,7 @@ def test_search_and_filters(page):
     page.fill("#search", "CELLAR 14 march")
     assert listed(page) == ["collapsed", "flooded"]
     for name, label, verbs in [
-        ("person", "Cy Park", ["removed", "called"]),
+        ("person", "Ana Reyes", ["bought"]),
         ("source", "mail.txt", ["collapsed", "flooded", "called"]),
         ("status", "alleged", ["removed"]),
         ("basis", "inherited", ["called"]),

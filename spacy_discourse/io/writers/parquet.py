@@ -36,8 +36,13 @@ def join(path: Path, parts: Iterable[bytes]) -> None:
 
 def _row(part: bytes) -> dict[str, Any]:
     line, _, doc = part.partition(b"\n")
+    record = json.loads(line)
+    # A column has one type, and this one's is a stretch of the text.
+    for claim in record.get("claims", ()):
+        if claim.get("source") == "nobody":
+            claim["source"] = None
     # A run that an earlier release began has parts with no Doc.
-    return json.loads(line) | {DOC_COLUMN: doc or None}
+    return record | {DOC_COLUMN: doc or None}
 
 
 def _type_of(annotation: Any) -> Any:

@@ -29,6 +29,10 @@ def test_the_sample_gives_one_chronology_of_all_its_formats(table):
     (hearing,) = (row for row in rows if "will hold" in row["event"])
     assert (hearing["date"], hearing["status"]) == ("2024-05-14", "planned")
     assert hearing["event"].endswith("(planned)")
+    (erected,) = (row for row in rows if "erected" in row["event"])
+    assert erected["conflicts"] == "2024-02-05 (report.docx) or 2024-02-09 (mail.eml)"
+    (removed,) = (row for row in rows if "removed" in row["event"])
+    assert removed["status"] == "alleged" and "Nowak" in removed["claimed_by"]
     assert len(table("case -n 3")) == 3 < len(rows) < len(table("case --all"))
     about = table("case --about Marsh --all")
     assert 0 < len(about) < len(rows) and any("inspected" in row["event"] for row in about)

@@ -55,6 +55,8 @@ def test_parquet_holds_what_jsonl_does(cli):
     records = [record.model_dump() for record in read_jsonl("out.jsonl")]
     for row in (row for record in records for row in record["timeline"]):
         row["citation"] = row["citation"].replace("jsonl, line", "parquet, row")
+    for claim in (claim for record in records for claim in record["claims"]):
+        claim["source"] = None if claim["source"] == "nobody" else claim["source"]
     assert (
         parquet.read_table("out.parquet").drop_columns("docbin").to_pylist(maps_as_pydicts="strict")
         == records
