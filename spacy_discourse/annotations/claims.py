@@ -43,9 +43,8 @@ def set_claims(doc: Doc, claims: Iterable[tuple[Span, Claim]]) -> None:
 
 def _pack(event: Span, claim: Claim) -> dict[str, Any]:
     row = claim._asdict() | {"event": store.offsets(event)}
-    if source := row.pop("source"):
-        row["source"] = store.pack_span(source)
-    return row
+    del row["source"]
+    return row | ({"source": store.pack_span(claim.source)} if claim.source else {})
 
 
 def _unpack(doc: Doc, row: dict[str, Any]) -> Claim:

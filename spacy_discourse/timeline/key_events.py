@@ -53,7 +53,7 @@ class _Entry:
     def is_phrase(self) -> bool:
         """Whether its summary lacks a verb, as "A fire" does."""
         head = self.row.event.root
-        if head.pos_ in ("VERB", "AUX"):
+        if head.pos_ in ("VERB", "AUX", ""):
             return False
         verbs = (x for x in self.row.sentence if x.pos_ in ("VERB", "AUX") and x.dep_ != "amod")
         return set(_WORD.findall(self.row.summary.lower())).isdisjoint(x.lower_ for x in verbs)

@@ -7,6 +7,7 @@ from spacy_discourse import FormatError
 from spacy_discourse.annotations.record import Record
 from spacy_discourse.formats import read_conllu
 from spacy_discourse.formats.dated_texts import text_checksum
+from spacy_discourse.formats.framed_claims import frame_claims
 from spacy_discourse.formats.marked_claims import (
     add_labels_apart,
     read_dated_claims,
@@ -144,3 +145,13 @@ def test_a_ranking_is_scored_at_the_lists_own_length_and_at_twice_that(tmp_path)
     for item, score in zip(ours.salience, (0.9, 0.8, 0.1), strict=True):
         item.score = score
     assert score_ranking([(gold, ours)]) == {"salience_r": 0, "salience_twice_r": 1}
+
+
+def test_a_frame_makes_a_plain_paragraph_a_partys_claim(tmp_path):
+    frames = {"version": 1, "parties": ["Ms Roe"], "claims": ["@ alleges this."], "facts": ["So."]}
+    plain = marked(tmp_path, "Bo {came}, {saw} and {left}.")
+    records = list(frame_claims([plain] * 30, write(tmp_path / "a.json", json.dumps(frames))))
+    found = [(record.text, claim) for record in records for claim in record.claims]
+    assert {text[x.start : x.end] for text, x in found} == {"came", "saw", "left"}
+    alleged = [text[x.source.start : x.source.end] for text, x in found if x.stance == "alleged"]
+    assert alleged == ["Roe"] * 3 * sum(record.text.count("alleges") for record in records) != []
