@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from tests.helpers import ROOT, SAMPLE
@@ -26,7 +28,10 @@ def main() -> None:
         row.click()
         row.evaluate("row => row.previousElementSibling.scrollIntoView()")
         page.mouse.move(0, 0)
-        page.screenshot(path=ROOT / "docs" / "page.png")
+        page.evaluate("new Promise(requestAnimationFrame)")
+        # A palette makes the file a third of the size.
+        picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(ROOT / "docs" / "page.png")
 
 
 if __name__ == "__main__":

@@ -87,8 +87,13 @@ function fit() {
   chart(charted);
 }
 
+// Widens the view to take in a row that is near, and moves it to one that is far.
 function follow(row) {
-  if (row.start !== null && !isInView(row)) pan((middle(row) - (view[0] + view[1]) / 2) / (view[1] - view[0]));
+  if (row.start === null || isInView(row)) return;
+  const span = view[1] - view[0], at = middle(row);
+  const [first, last] = [Math.min(view[0], at - span / 6), Math.max(view[1], at + span / 6)];
+  if (last - first < 3 * span) setView(first, last);
+  else setView(at - span / 2, at + span / 2);
 }
 
 function* ticks(width) {
