@@ -337,6 +337,7 @@ commands:
     script:
       - >-
         python -m spacy_discourse train-head configs/entities.cfg '${vars.output}/entities_sm'
+        --training.max_epochs 6 --head.component.threshold 0.35 --head.component.name_threshold 0.85
         --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
         --paths.train '${vars.output}/corpus/entities/train' --paths.dev '${vars.output}/corpus/entities/dev'
       - "python -m spacy_discourse assemble '${vars.output}/entities_sm' '${vars.small_pipeline}' --name discourse_sm"
