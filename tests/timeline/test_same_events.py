@@ -88,6 +88,8 @@ def test_vectors_of_other_weights_are_not_compared(reports):
         ("Acme paid invoice 41 on 3 March 2024.", "Acme paid invoice 42 on 3 March 2024."),
         ("Ann Lee left Acme on 3 March 2024.", "Bo Lee left Acme on 3 March 2024."),
         ("Acme opened the plant on 3 March 2024.", "Acme closed the plant on 3 March 2024."),
+        ("Ann Lee bought a house in Leeds.", "Ann Lee painted the house in Leeds."),
+        ("Police arrested Bo Chan on 3 May 2021.", "Police charged Bo Chan on 3 May 2021."),
         ("A bridge collapsed in Leeds.", "A bridge collapsed in York."),
     ],
 )

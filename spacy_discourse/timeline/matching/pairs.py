@@ -23,6 +23,9 @@ ACTION, CONTEXT, TRAITS = slice(0, 128), slice(128, 158), slice(158, 160)
 WIDTH = TRAITS.stop
 FEATURES, VECTOR_FEATURES, HIDDEN = 36, 4, 16
 _PAIRS_AT_ONCE = 8192
+# The same people do many things. Whatever else they share, two verbs that are neither spelt alike
+# (the feature at this index) nor this near keep only so much of their probability.
+_SPELLING, _LIKE_VERBS, _DOUBT = 1, 0.6, 0.4
 
 
 def pair_features(pairs: Sequence[tuple[Mention, Mention]]) -> numpy.ndarray:
@@ -46,6 +49,7 @@ class PairScorer:
 
     def __init__(self, mentions: Sequence[Mention], vectors: numpy.ndarray, weights: bytes) -> None:
         self._mentions, self._vectors = mentions, vectors
+        self._verbs = numpy.array([not mention.is_noun for mention in mentions], bool)
         inputs = FEATURES + VECTOR_FEATURES
         values = numpy.frombuffer(weights, "<f2").astype("float32")
         ends = [HIDDEN * inputs, HIDDEN * (inputs + 1), -1]
@@ -60,7 +64,10 @@ class PairScorer:
             own = pair_features([(self._mentions[i], self._mentions[j]) for i, j in chunk.tolist()])
             x = numpy.column_stack([own, *vector_features(a, b)])
             units = numpy.hstack([x, numpy.maximum(x @ self._hidden + self._biases, 0)])
-            found[start : start + len(chunk)] = expit(units @ self._output + self._bias)
+            scores = expit(units @ self._output + self._bias)
+            is_unlike = self._verbs[chunk].all(axis=1) & (own[:, _SPELLING] < 1)
+            is_unlike &= (a[:, ACTION] * b[:, ACTION]).sum(axis=1) < _LIKE_VERBS
+            found[start : start + len(chunk)] = numpy.where(is_unlike, _DOUBT * scores, scores)
         return found
 
 
