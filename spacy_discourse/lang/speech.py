@@ -39,6 +39,9 @@ QUOTATION_MARKS = _words("\" “ ” `` ''")
 FIRST_PERSON = _words("i we me us my our")
 FUTURE_WORDS = _words("will shall 'll ’ll due must")
 
+# What follows "I find" or "our findings", where a fact is then found.
+AFTER_A_FINDING = _words("that as are")
+
 # The rest are lemmas. These verbs pass on what was said, and are not news themselves.
 REPORTING = _words(
     "add comment confirm emphasise emphasize explain indicate mention note observe point "

@@ -13,12 +13,14 @@ from ..annotations.claims import Claim, set_claims
 from ..annotations.gold import covering_span
 from ..annotations.record import ClaimRecord, Extent, Record, Stance
 from ..errors import DiscourseError
+from ..lang.speech import AFTER_A_FINDING, FIRST_PERSON
+from ..lang.words import NEGATIONS
 from ..models.claims import AHEAD, BEHIND, claim_loss
 from ..models.head import Arrays, Head, Tensors
 from ..models.losses import UNKNOWN
 from ..scoring.claims import score_claims
 from .event_head import EventHead
-from .word_cues import SPEECH, TITLE, WordCues, word_cues
+from .word_cues import FINDING, SPEECH, TITLE, WordCues, word_cues
 
 # In the order of the model's outputs.
 _STANCES: list[Stance] = list(get_args(Stance))
@@ -69,10 +71,12 @@ class ClaimDetector(EventHead):
         nobody, (best, columns) = sources[:, 0].tolist(), sources[:, 1:].max(dim=1)
         # Within a stretch, nothing could bring in another speaker.
         stretches = (cues.kinds >= SPEECH).cumsum() + cues.paragraphs
+        findings = {stretches[row] for row in _authors_findings(events[0].doc, cues)}
         accounts: dict[int, Span] = {}
         for i, event in enumerate(events):
             row = cues.row_of(event)
-            stance, source = self._stance(*stances[i]), None
+            stance: Stance = "vouched" if stretches[row] in findings else self._stance(*stances[i])
+            source = None
             # A plain report nearly always names its source, and a rumour often does not.
             if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 1):
                 word = int(cues.words[row + int(columns[i]) - BEHIND])
@@ -89,6 +93,16 @@ class ClaimDetector(EventHead):
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_claims(pairs)
+
+
+def _authors_findings(doc: Doc, cues: WordCues) -> Iterator[int]:
+    """The rows of "find" in "I find that". Whatever went before, the author vouches for these."""
+    for row in numpy.flatnonzero((cues.kinds == FINDING) & ~cues.is_quoted).tolist():
+        i = int(cues.words[row])
+        before = {word.lower_ for word in doc[max(i - 3, 0) : i]}
+        is_own = before & FIRST_PERSON and not before & (NEGATIONS | {"can", "if", "whether"})
+        if is_own and doc[i + 1 : i + 2].text.lower() in AFTER_A_FINDING:
+            yield row
 
 
 def _inputs(cues: WordCues, events: Sequence[Span]) -> Arrays:

@@ -30,8 +30,8 @@ _WORDS = (
     NEGATIONS,
 )
 _END, _QUOTE = 1, 2
-# The first kind that has to do with who says what.
-SPEECH = len(_WORDS) + 1
+# The first kind that has to do with who says what, and the last.
+SPEECH, FINDING = len(_WORDS) + 1, len(_WORDS) + len(_STEMS)
 LOWER, TITLE, NUMBER, OTHER = range(4)
 
 
