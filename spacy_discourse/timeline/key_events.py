@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.tokens import Token
+from spacy.tokens import Span, Token
 
 from ..annotations.claims import get_claim
 from ..annotations.salience import get_salience
-from ..annotations.sections import sent_by
+from ..annotations.sections import section_of, sent_by
 from ..lang.words import NEGATIONS
 from .folding import awaited, has_addressee, is_filler, is_report, supported_by, what_is_said
 from .rows import ACTUAL, Row, Source
@@ -22,6 +22,8 @@ _LEAST_SCORE, _FEWEST = 0.1, 3
 _TOLD_AGAIN = 0.2
 # What is left of a score: with no date; for a phrase; for a report of what has no row.
 _UNDATED, _PHRASE, _REPORT = 0.75, 0.6, 0.5
+# The same for what only a headline says, since a text of this many tokens tells it better.
+_HEADLINE, _ARTICLE = 0.05, 80
 # What stands in for salience, by the basis of the row's date.
 _UNJUDGED = {"pinned": 0.6, "stated": 0.5, "computed": 0.4, "inherited": 0.2}
 # A row is compared with only so many others that share a word, which keeps the time linear.
@@ -57,11 +59,6 @@ class _Entry:
             return False
         verbs = (x for x in self.row.sentence if x.pos_ in ("VERB", "AUX") and x.dep_ != "amod")
         return set(_WORD.findall(self.row.summary.lower())).isdisjoint(x.lower_ for x in verbs)
-
-    @property
-    def is_headline(self) -> bool:
-        sentence = self.row.sentence
-        return sentence.start == 0 and sentence.text.rstrip()[-1:].isalnum()
 
     def take_in(self, other: "_Entry", *, is_better: bool = False) -> None:
         if is_better:
@@ -103,7 +100,21 @@ def _final_score(entry: _Entry) -> float:
     is_dated = entry.row.date or entry.row.ended
     documents = {id(x.doc) for row in (entry.row, *entry.others) for x in row.mentions}
     score = entry.score + _TOLD_AGAIN * math.log2(len(documents))
+    if all(len(x.doc) >= _ARTICLE and _is_headline(x) for x in entry.row.mentions):
+        score *= _HEADLINE
     return score * (1 if is_dated else _UNDATED) * (_PHRASE if entry.is_phrase else 1)
+
+
+def _is_headline(event: Span) -> bool:
+    """Not the first line of a log, nor of a list of notes."""
+    doc, section = event.doc, section_of(event)
+    if not doc.has_annotation("SENT_START") or (
+        section and (section.is_record or section.is_entry)
+    ):
+        return False
+    if (title := event.sent).start or not title.text.rstrip()[-1:].isalnum():
+        return False
+    return any(token.text == "." for token in doc[title.end : title.end + _ARTICLE])
 
 
 def _fold(entries: Sequence[_Entry]) -> None:
@@ -145,7 +156,11 @@ def _join_twins(entries: Sequence[_Entry]) -> None:
     by_words: dict[tuple[str, ...], list[_Entry]] = defaultdict(list)
     for entry in (x for x in entries if x.score):
         earlier = by_words[entry.words]
-        twins = (x for x in earlier[-_MOST_COMPARED:] if _may_coincide(x.row, entry.row))
+        twins = (
+            x
+            for x in earlier[-_MOST_COMPARED:]
+            if _may_coincide(x.row, entry.row) or _share_a_clause(x.row, entry.row)
+        )
         if twin := next(twins, None):
             _join(twin, entry)
         else:
@@ -190,10 +205,16 @@ def _is_told_by(short: _Entry, long: _Entry) -> bool:
     if not all(word in rest for word in short.words):
         # A headline has its own words for what its text goes on to tell.
         is_alike = short.stem == long.stem and a.status == b.status and shared > 1
-        return is_one_text and is_alike and short.is_headline and not long.is_headline
+        return is_one_text and is_alike and _is_headline(a.event) and not _is_headline(b.event)
     if is_one_text and a.sentence.start == b.sentence.start:
         return short.is_phrase or shared >= _MOSTLY * len(set(long.words))
     return a.status == b.status and (short.stem == long.stem or short.is_phrase)
+
+
+def _share_a_clause(a: Row, b: Row) -> bool:
+    """Whether one is a noun in the other's sentence. Two verbs there may be two events."""
+    is_one_sentence = a.event.doc is b.event.doc and a.sentence.start == b.sentence.start
+    return is_one_sentence and (a.event.root.pos_ == "NOUN") != (b.event.root.pos_ == "NOUN")
 
 
 def _may_coincide(a: Row, b: Row) -> bool:
