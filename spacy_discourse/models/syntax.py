@@ -19,6 +19,8 @@ WORD_LABELS = ("tag", "morph", "lemma")
 _KEPT_LEMMAS = 8
 _REACH = 16
 _WORDS_AT_ONCE = 4000
+# The logit that a start with no punctuation needs. A wrong one parts an event from its date.
+_UNMARKED_START = 3.0
 # A few of a middle layer's dimensions are ten times the size of the rest.
 _LIMIT = 2.5
 
@@ -53,6 +55,7 @@ class SyntaxModule(nn.Module):
         words: Tensor,
         features: Tensor,
         fixed: Tensor,
+        unmarked: Tensor,
         gold_starts: Tensor | None = None,
         gold_heads: Tensor | None = None,
     ) -> Tensors:
@@ -63,6 +66,7 @@ class SyntaxModule(nn.Module):
             words: The tokens to parse.
             features: (words, features), hashed.
             fixed: For each word, 1 if it must start a sentence, -1 if it must not, or else 0.
+            unmarked: For each word, whether no punctuation comes just before it.
             gold_starts: The words that start sentences.
             gold_heads: Each word's head, counted from the start of its sentence.
         """
@@ -71,7 +75,9 @@ class SyntaxModule(nn.Module):
         if gold_starts is not None and gold_heads is not None:
             lengths = numpy.diff([*gold_starts.tolist(), len(words)]).tolist()
             return {"start": start_logits} | self._read(hidden, lengths, gold_heads)
-        starts = piece_starts(start_logits.cpu().numpy(), fixed.cpu().numpy())
+        starts = piece_starts(
+            (start_logits - _UNMARKED_START * unmarked).cpu().numpy(), fixed.cpu().numpy()
+        )
         parts = []
         for group in _groups([*starts, len(words)]):
             found = self._read(hidden[group[0] : group[-1]], numpy.diff(group).tolist(), None)

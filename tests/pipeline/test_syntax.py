@@ -63,6 +63,11 @@ def test_a_second_run_changes_nothing(nlp):
     assert syntax(nlp(doc)) == first
 
 
+def test_an_opening_date_stays_in_its_sentence(nlp):
+    doc = nlp("Claim\n5 September 2022\n\nOn 10 January 2022 Anna Whitby signed a contract.")
+    assert doc[-1].sent.text == "On 10 January 2022 Anna Whitby signed a contract."
+
+
 def test_irregular_verbs_get_their_lemmas(nlp):
     doc = nlp("She bought a boat, fought a storm and sank.")
     assert [x.lemma_ for x in doc if x.pos_ == "VERB"] == ["buy", "fight", "sink"]

@@ -28,7 +28,8 @@ def module_inputs(doc: Doc) -> Arrays:
     # Whitespace goes with the sentence before it, so a start that it has passes to the next word.
     passed = numpy.diff(numpy.cumsum(fixed == 1)[words], prepend=0) > 0
     fixed = numpy.where(passed, 1, fixed[words])
-    return {"words": words, "features": hash_features(rows), "fixed": fixed}
+    unmarked = numpy.array([False, *(doc[i].text[-1].isalnum() for i in words[:-1].tolist())])
+    return {"words": words, "features": hash_features(rows), "fixed": fixed, "unmarked": unmarked}
 
 
 def _spelling(token: Token) -> list[str]:

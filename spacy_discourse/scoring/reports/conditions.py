@@ -19,6 +19,8 @@ _NORMALIZER, _LINKER, _RESOLVER = "timex_normalizer", "temporal_linker", "bridgi
 _AFTER_TAGGING = ("event_context", "lexical_aspect", _NORMALIZER, "event_dater", _LINKER)
 _TEMPORAL_HEADS = ("event_tagger", "section_events", *_AFTER_TAGGING)
 _HEADS = (*_TEMPORAL_HEADS, "mention_detector", _RESOLVER)
+# They decide which events share a row, and so its date.
+_ROW_HEADS = ("claim_detector", "event_matcher")
 
 
 class Trial:
@@ -60,7 +62,7 @@ class Trial:
         doc = self.doc.copy()
         doc.spans[store.EVENTS] = _spans(doc, self.gold.events or self.gold.event_dates or ())
         doc.spans[store.TIMEXES] = _spans(doc, self.raw.timexes or ())
-        doc = self._apply(doc, *_AFTER_TAGGING)
+        doc = self._apply(doc, *_AFTER_TAGGING, *_ROW_HEADS)
         record = scored_record(doc)
         return (_with_dates if record.event_dates is None else with_row_dates)(record, doc)
 
