@@ -7,6 +7,7 @@ from spacy.tokens import Token
 from ...annotations.entities import entity_of, sure_name
 from ...lang.inflection import third_person
 from ...lang.names import DETERMINERS, PRONOUNS, QUANTIFIERS, THIRD_PERSON, name_words
+from ...lang.words import PARTITIVES
 from .owners import owner_of
 from .scope import Scope
 from .tree import is_predicate, leading_verb, subject_of
@@ -15,7 +16,7 @@ from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
 # "We all" and "you two" take no name.
 _COUNTING = ("all", "both", "each", "two", "three", "guys")
-_OWN_ARTICLES = ("one", "another", "some", "someone", "somebody", "something", "several", "all")
+_OWN_ARTICLES = (*PARTITIVES, "another", "more", "someone", "somebody", "something")
 _LONGEST_BARE_NAME = 5
 
 
