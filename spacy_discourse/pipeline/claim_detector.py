@@ -20,7 +20,7 @@ from ..models.head import Arrays, Head, Tensors
 from ..models.losses import UNKNOWN
 from ..scoring.claims import score_claims
 from .event_head import EventHead
-from .word_cues import FINDING, SPEECH, TITLE, WordCues, word_cues
+from .word_cues import FINDING, REPORT, SPEECH, TITLE, WordCues, word_cues
 
 # In the order of the model's outputs.
 _STANCES: list[Stance] = list(get_args(Stance))
@@ -67,8 +67,7 @@ class ClaimDetector(EventHead):
     ) -> Iterator[tuple[Span, Claim]]:
         happened, planned = (logits[name].sigmoid().tolist() for name in ("happened", "planned"))
         stances = logits["stance"].softmax(-1).tolist()
-        sources = logits["source"].softmax(-1)
-        nobody, (best, columns) = sources[:, 0].tolist(), sources[:, 1:].max(dim=1)
+        sources = logits["source"].softmax(-1).numpy()
         # Within a stretch, nothing could bring in another speaker.
         stretches = (cues.kinds >= SPEECH).cumsum() + cues.paragraphs
         findings = {stretches[row] for row in _authors_findings(events[0].doc, cues)}
@@ -76,11 +75,7 @@ class ClaimDetector(EventHead):
         for i, event in enumerate(events):
             row = cues.row_of(event)
             stance: Stance = "vouched" if stretches[row] in findings else self._stance(*stances[i])
-            source = None
-            # A plain report nearly always names its source, and a rumour often does not.
-            if stance != "vouched" and best[i] > nobody[i] * (0.1 if stance == "reported" else 1):
-                word = int(cues.words[row + int(columns[i]) - BEHIND])
-                source = event.doc[word : word + 1]
+            source = _source(event, cues, stance, sources[i])
             if stance == "alleged" and (source := accounts.get(stretches[row], source)):
                 accounts[stretches[row]] = source
             actual = attributes.stored(event, store.EVENTS).get("actual", True)
@@ -93,6 +88,23 @@ class ClaimDetector(EventHead):
 
     def _score(self, pairs: Sequence[tuple[Record, Record]]) -> dict[str, Any]:
         return score_claims(pairs)
+
+
+def _source(event: Span, cues: WordCues, stance: Stance, likely: numpy.ndarray) -> Span | None:
+    """`likely` has the probability of nobody, and then those of the words around the event."""
+    if stance == "vouched":
+        return None
+    row, nobody, likely = cues.row_of(event), likely[0], likely[1:]
+    rows = (row + numpy.arange(-BEHIND, AHEAD + 1)).clip(0, len(cues.words) - 1)
+    is_own = cues.sentences[rows] == cues.sentences[row]
+    # A sentence that reports something names its own source, unless it is itself quoted.
+    if stance == "reported" and not cues.is_quoted[row] and REPORT in cues.kinds[rows[is_own]]:
+        likely = likely * is_own
+    # A plain report nearly always names its source, and a rumour often does not.
+    if likely.max() <= nobody * (0.1 if stance == "reported" else 0.3):
+        return None
+    word = int(cues.words[rows[likely.argmax()]])
+    return event.doc[word : word + 1]
 
 
 def _authors_findings(doc: Doc, cues: WordCues) -> Iterator[int]:

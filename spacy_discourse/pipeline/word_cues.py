@@ -32,6 +32,7 @@ _WORDS = (
 _END, _QUOTE = 1, 2
 # The first kind that has to do with who says what, and the last.
 SPEECH, FINDING = len(_WORDS) + 1, len(_WORDS) + len(_STEMS)
+REPORT = SPEECH + _STEMS.index(speech.REPORTING_STEMS)
 LOWER, TITLE, NUMBER, OTHER = range(4)
 
 

@@ -9,6 +9,7 @@ from ..lang.speech import (
     ALLEGING_STEMS,
     ASPECT_VERBS,
     AWAITING,
+    DENYING_STEMS,
     FILLERS,
     FIRST_PERSON,
     LIGHT_VERBS,
@@ -60,6 +61,11 @@ def awaited(word: Token) -> Iterator[Token]:
     """What is due, or expected or scheduled, to happen."""
     if word.lemma_.lower() in AWAITING:
         yield from (child for child in word.children if child.dep_ == "xcomp")
+
+
+def denials_of(word: Token) -> Iterator[Token]:
+    """The words above it that deny or reject what is under them."""
+    return (other for other in word.ancestors if other.lower_.startswith(DENYING_STEMS))
 
 
 def supported_by(verb: Token) -> Iterator[Token]:

@@ -13,7 +13,15 @@ from ..annotations.claims import get_claim
 from ..annotations.salience import get_salience
 from ..annotations.sections import section_of, sent_by
 from ..lang.words import NEGATIONS
-from .folding import awaited, has_addressee, is_filler, is_report, supported_by, what_is_said
+from .folding import (
+    awaited,
+    denials_of,
+    has_addressee,
+    is_filler,
+    is_report,
+    supported_by,
+    what_is_said,
+)
 from .rows import ACTUAL, Row, Source
 
 # With no length given, a row needs this score, unless the list would then be very short.
@@ -128,8 +136,9 @@ def _fold(entries: Sequence[_Entry]) -> None:
     for entry in (x for x in entries if x.score):
         verb = entry.row.event.root
         said = list(what_is_said(verb))
-        if ahead := rows_among(awaited(verb), but=entry):
-            ahead[0].score, entry.score = max(ahead[0].score, entry.score), 0
+        denials = denials_of(verb) if entry.row.status == "alleged" else ()
+        if news := rows_among([*awaited(verb), *denials], but=entry):
+            news[0].score, entry.score = max(news[0].score, entry.score), 0
         elif supported := rows_among(supported_by(verb), but=entry):
             entry.is_light = True
             if _may_coincide(entry.row, supported[0].row):
@@ -212,9 +221,10 @@ def _is_told_by(short: _Entry, long: _Entry) -> bool:
 
 
 def _share_a_clause(a: Row, b: Row) -> bool:
-    """Whether one is a noun in the other's sentence. Two verbs there may be two events."""
+    """Whether one may lie inside the other. Two verbs of one status may well be two events."""
     is_one_sentence = a.event.doc is b.event.doc and a.sentence.start == b.sentence.start
-    return is_one_sentence and (a.event.root.pos_ == "NOUN") != (b.event.root.pos_ == "NOUN")
+    is_one_a_noun = (a.event.root.pos_ == "NOUN") != (b.event.root.pos_ == "NOUN")
+    return is_one_sentence and (is_one_a_noun or a.status != b.status)
 
 
 def _may_coincide(a: Row, b: Row) -> bool:

@@ -111,3 +111,11 @@ def test_the_threshold_is_a_probability(nlp):
 def test_what_the_author_does_not_find_is_no_fact(nlp):
     doc = nlp("Ms Roy alleges that the porter pushed her. I do not find that he kicked her.")
     assert verdicts(doc)["kicked"][0] != "actual"
+
+
+def test_a_new_report_has_its_own_source(nlp):
+    text = (
+        "Ida Berg said that the pier collapsed. Shops have lost half their trade, according to "
+        "the local traders' association."
+    )
+    assert "association" in verdicts(nlp(text))["lost"][1]

@@ -67,3 +67,9 @@ def test_without_salience_the_dated_events_are_chosen(nlp):
 def test_an_empty_timeline_and_a_length_of_nought_give_no_rows(nlp, news):
     assert not list(nlp("")._.timeline.key_events())
     assert not list(news._.timeline.key_events(0))
+
+
+def test_a_denial_is_listed_and_not_what_it_denies(nlp):
+    doc = nlp("On 3 May 2023 the director denied that anyone had altered the accounts in 2021.")
+    rows = doc._.timeline.including("alleged").key_events()
+    assert [(row.event.text, row.status) for row in rows] == [("denied", "actual")]
