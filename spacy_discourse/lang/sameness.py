@@ -51,6 +51,42 @@ OPPOSITES = frozenset(
     for b in those.split()
 )
 
+# Verbs that may tell of one act. Each line is a group.
+_ALIKE = """
+appoint name elect become
+promote become
+hire recruit employ engage appoint
+dismiss fire sack
+resign quit leave step
+leave abandon vacate depart
+buy purchase acquire
+found establish create form
+build construct erect
+arrest detain apprehend
+hit strike crash collide
+die kill perish
+injure hurt wound
+begin start commence
+end finish complete conclude
+end terminate cancel
+close shut
+repair fix mend
+break fail
+inspect examine check survey
+call phone telephone ring
+reject refuse decline
+approve authorise authorize
+publish release issue
+file lodge submit
+find discover
+steal take
+"""
+_GROUPS = [frozenset(line.split()) for line in _ALIKE.strip().splitlines()]
+SYNONYMS = {
+    word: frozenset().union(*(group for group in _GROUPS if word in group)) - {word}
+    for word in _ALIKE.split()
+}
+
 # Verbs that only say that their subject happened, each with the word that must follow it.
 OCCURRING = {
     "occur": "",

@@ -17,6 +17,7 @@ from .claims import claimant_of
 from .clauses import Clause, clause_of
 from .dates import bounds_in_words, dating_in_words, row_dating
 from .domains import domains
+from .embedding import embedded_events
 from .network import Network
 from .offsets import offset_in_words, period_from_anchor
 from .repeats import group_mentions
@@ -35,7 +36,8 @@ class Account:
     def rows(self, statuses: Set[str]) -> list[Placed]:
         """Those of these statuses, in the order in which they start.
 
-        Where a matcher has run, each mention has a row, and `interleave` combines them.
+        Where a matcher has run, each mention has a row, and `interleave` combines them. One
+        that has no statement of its own is in its own `embedded`.
         """
         groups = {n: x for n, x in self._groups.items() if self.statuses[n] in statuses}
         order, precedes = self._order(list(groups)), self.network.inference.precedes
@@ -73,6 +75,16 @@ class Account:
         """What wording needs: the tokens of all times, and the statuses by the events' heads."""
         times = {token.i for span in self.network.times.values() for token in span}
         return times, {x.root.i: self.statuses[node] for node, x in self.network.events.items()}
+
+    @cached_property
+    def _summaries(self) -> dict[int, str]:
+        return {node: summary_of(x, *self._context) for node, x in self.network.events.items()}
+
+    @cached_property
+    def _embedded(self) -> set[int]:
+        if not has_event_vectors(self.doc):
+            return set()
+        return set(embedded_events(self.network.events, self._summaries, self.network.datings))
 
     def _share_a_day(self, a: int, b: int) -> bool:
         start, end = extent = self.extent([a])
@@ -146,11 +158,12 @@ class Account:
             date=dating.date,
             began=dating.began,
             ended=dating.ended,
-            summary=summary_of(event, *self._context),
+            summary=self._summaries[worded],
             roles=get_roles(event),
             claimed_by=claimant_of(event),
             salience=max((x for x in map(get_salience, spans) if x is not None), default=None),
             source=self.name,
+            embedded=(event,) if worded in self._embedded else (),
             sources=tuple(
                 Source(self.name, span, self.network.datings[node].date)
                 for node, span in zip(nodes, spans, strict=True)

@@ -15,7 +15,7 @@ from ..annotations import store
 from ..timex.values import TICK
 from .account import Account
 from .network import Step
-from .rows import Row
+from .rows import Row, own_mentions
 
 _SAME, _INSIDE = "SIMULTANEOUS", "IS_INCLUDED"
 # What follows for a and c from how a stands to b, and b to c. SIMULTANEOUS passes on any.
@@ -53,10 +53,10 @@ class Relations:
 
     def __init__(self, rows: Sequence[Row], account_of: Callable[[Doc], Account]) -> None:
         self._account_of = account_of
-        self._rows = {_key(span): row for row in rows for span in row.mentions}
+        self._rows = {_key(span): row for row in rows for span in own_mentions(row)}
         self._shared: dict[int, list[Row]] = defaultdict(list)
         for row in rows:
-            docs = {id(span.doc) for span in row.mentions}
+            docs = {id(span.doc) for span in own_mentions(row)}
             for doc in docs if len(docs) > 1 else ():
                 self._shared[doc].append(row)
 
@@ -110,7 +110,7 @@ class Relations:
     def _through_shared_events(self, a: Thing, b: Thing) -> Iterator[Answer]:
         first, second = a.spans[0], b.spans[0]
         for row in self._shared.get(id(first.doc), ()):
-            mentions = {id(span.doc): span for span in reversed(row.mentions)}
+            mentions = {id(span.doc): span for span in reversed(own_mentions(row))}
             x, y = mentions[id(first.doc)], mentions.get(id(second.doc))
             if y is None or not (to := self._linked(first, x)):
                 continue
@@ -125,7 +125,7 @@ def _key(span: Span) -> tuple[int, int, int]:
 
 
 def _thing_of(row: Row, asked: Span) -> Thing:
-    others = (span for span in row.mentions if _key(span) != _key(asked))
+    others = (span for span in own_mentions(row) if _key(span) != _key(asked))
     end = row.latest + TICK if row.latest and row.latest < datetime.max else None
     return Thing((asked, *others), row.earliest, end)
 

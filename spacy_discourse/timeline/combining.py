@@ -57,6 +57,18 @@ def combine(rows: Sequence[Row], wording: Collection[int]) -> tuple[int, Row]:
     )
 
 
+def with_rival(row: Row, rival: Row) -> Row:
+    """With the date of a row that may tell of the same event among its conflicts."""
+    own = row.conflicts or _conflicts_of(row)
+    return replace(row, conflicts=own + _conflicts_of(rival))
+
+
+def _conflicts_of(row: Row) -> tuple[Conflict, ...]:
+    """Its date, as the source that gives it has it."""
+    source = next((x for x in row.sources if x.event is row.mentions[0]), row.sources[0])
+    return (Conflict(**vars(row.date), source=source),)
+
+
 def is_noun(event: Span) -> bool:
     root = event.root
     return root.pos_ in ("NOUN", "PROPN") and all(x.dep_ != "cop" for x in root.children)

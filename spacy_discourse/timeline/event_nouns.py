@@ -8,6 +8,7 @@ from ..annotations.event_dates import Dating
 from ..annotations.event_vectors import has_event_vectors
 from ..lang.dependencies import SUBJECTS
 from .combining import is_noun
+from .embedding import statement_key
 from .matching.documents import Place
 from .matching.light_verbs import light_verbs
 from .matching.mentions import When, when_of
@@ -21,6 +22,8 @@ class Folded(NamedTuple):
 
     places: list[Place]
     wording: list[Place]
+    # Other events, which have no statement but this row's.
+    embedded: list[Place]
 
 
 def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[Folded]:
@@ -43,7 +46,7 @@ def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[
             if rows[verb].status == rows[noun].status and places == [(number, verb)]:
                 events[owners[number, noun]].append(places.pop())
                 light.add((number, verb))
-    folded = [Folded(places, list(places)) for places in events]
+    folded = [Folded(places, list(places), []) for places in events]
 
     def rows_of(places: list[Place]) -> list[Row]:
         return [documents[number][i] for number, i in places]
@@ -59,9 +62,35 @@ def fold(documents: Sequence[Sequence[Row]], events: list[list[Place]]) -> list[
             if rows[noun].status == rows[verb].status and _may_share_a_row(nouns, rows[verb]):
                 bare.remove(inner)
                 # Only the mention that names the noun may speak for both.
-                folded[outer] = Folded(host.places + events[inner], [(number, verb)])
-                folded[inner] = Folded([], [])
-    return [Folded(sorted(places), wording) for places, wording in folded if places]
+                folded[outer] = Folded(host.places + events[inner], [(number, verb)], [])
+                folded[inner] = Folded([], [], [])
+    return _with_own_statements(documents, [x for x in folded if x.places])
+
+
+def _with_own_statements(documents: Sequence[Sequence[Row]], events: list[Folded]) -> list[Folded]:
+    """An event that no mention states goes to the rows whose statements it is part of.
+
+    Where those are of a status that was not asked for, it is left out with them.
+    """
+    kept, inner = [], []
+    hosts: dict[tuple[int, int, str], Folded] = {}
+
+    def key(place: Place) -> tuple[int, int, str]:
+        row = documents[place[0]][place[1]]
+        return place[0], *statement_key(row.event, row.summary)
+
+    for places, wording, _ in events:
+        if stated := [(n, i) for n, i in places if not documents[n][i].embedded]:
+            speakers = set(wording).intersection(stated) or stated
+            kept.append(Folded(sorted(places), list(speakers), []))
+            for place in stated:
+                hosts.setdefault(key(place), kept[-1])
+        else:
+            inner += places
+    for place in sorted(inner):
+        if host := hosts.get(key(place)):
+            host.embedded.append(place)
+    return kept
 
 
 def _hosts(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:

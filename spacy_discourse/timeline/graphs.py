@@ -13,14 +13,14 @@ from ..temporal.inference import essential
 from ..timex.values import TICK
 from .account import Account
 from .network import Network
-from .rows import Row
+from .rows import Row, own_mentions
 
 
 def containers(accounts: Iterable[Account], rows: Sequence[Row]) -> dict[Span, list[Row]]:
     """In each document, a row stands where the first of its mentions there does."""
     by_doc: dict[int, dict[int, Span]] = defaultdict(dict)
     for i, row in enumerate(rows):
-        for mention in row.mentions:
+        for mention in own_mentions(row):
             by_doc[id(mention.doc)].setdefault(i, mention)
     found: dict[Span, dict[int, Row]] = defaultdict(dict)
     for account in accounts:
@@ -71,8 +71,8 @@ def joint_graph(accounts: Iterable[Account], rows: Sequence[Row]) -> networkx.Di
     shared = {
         (id(mention.doc), store.offsets(mention)): i
         for i, row in enumerate(rows)
-        if any(other.doc is not row.event.doc for other in row.mentions)
-        for mention in row.mentions
+        if any(other.doc is not row.event.doc for other in own_mentions(row))
+        for mention in own_mentions(row)
     }
     joint = networkx.DiGraph()
     nodes_of_rows: dict[int, int] = {}

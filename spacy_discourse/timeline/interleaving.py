@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 
 from ..annotations.event_dates import Dating
-from .combining import combine
+from .combining import combine, with_rival
+from .embedding import with_embedded
 from .event_nouns import fold
-from .matching.documents import Place, Told, same_events
+from .matching.documents import Place, Told, matches
 from .rows import Placed, Row
 
 # A date, a document and a position in it. For a row that goes beside another, that row's key,
@@ -57,15 +58,27 @@ def _one_row_each(runs: Sequence[Sequence[Placed]]) -> tuple[dict[Place, Row], d
     ]
     rows: dict[Place, Row] = {}
     anchors: dict[Place, Place] = {}
-    for places, wording in fold(documents, same_events(told)):
+    events, rivals = matches(told)
+    for places, wording, embedded in fold(documents, events):
         speakers = set(wording)
         mentions = [documents[n][i] for n, i in places]
         dated, row = combine(mentions, [i for i, x in enumerate(places) if x in speakers])
         others = [(n, orders[n][i]) for n, i in places]
         anchor = others.pop(dated)
-        rows[anchor] = row
+        rows[anchor] = with_embedded(row, [documents[n][i] for n, i in embedded])
         anchors |= dict.fromkeys(others, anchor)
+    for pair in rivals:
+        a, b = (anchors.get((n, orders[n][i]), (n, orders[n][i])) for n, i in pair)
+        if a in rows and b in rows and _may_be_rivals(rows[a], rows[b]):
+            rows[a], rows[b] = with_rival(rows[a], rows[b]), with_rival(rows[b], rows[a])
     return rows, anchors
+
+
+def _may_be_rivals(a: Row, b: Row) -> bool:
+    """Whether the rows have kept their mentions' different dates, and no user has settled them."""
+    if a.date is None or b.date is None or "pinned" in (a.basis, b.basis):
+        return False
+    return a.date.end < b.date.start or b.date.end < a.date.start
 
 
 def _keep_beside(
@@ -84,7 +97,7 @@ def _keep_beside(
         if place in anchors:
             if anchors[place][0] != place[0]:
                 shared = keys[anchors[place]]
-        elif shared is not None:
+        elif shared is not None and place in rows:
             row, own, moment = rows[place], keys[place], shared[0]
             is_allowed = (row.earliest or moment) <= moment <= (row.latest or moment)
             is_misplaced = (own < shared) == (side == _AFTER) and abs(own[0] - moment) < timedelta(

@@ -14,7 +14,7 @@ from .account import Account
 from .across import Relations
 from .interleaving import starts_later
 from .network import Step
-from .rows import ACTUAL, Placed, Row
+from .rows import ACTUAL, Placed, Row, own_mentions
 from .timeline import Timeline
 
 # A network takes far more memory than its rows, so only the last few that were asked for are kept.
@@ -79,7 +79,7 @@ class MergedTimeline(Timeline):
         return [
             row
             for row in self
-            if other.spans[0] not in row.mentions
+            if other.spans[0] not in own_mentions(row)
             and relations.answer(relations.thing(row.mentions[0]), other).relation in labels
         ]
 

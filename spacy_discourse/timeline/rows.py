@@ -84,6 +84,8 @@ class Row:
         salience: How central it is to the text, from 0 to 1. None if nothing has judged that.
         sources: Every sentence that reports it, with its document and the date that it gives.
         conflicts: Where its sources disagree on the date, each one's date. Otherwise empty.
+        embedded: Those of `mentions` that are other events, which have no statement but this
+            row's: "pay" in "She promised to pay". They give it neither its date nor its status.
     """
 
     clause: str
@@ -106,6 +108,7 @@ class Row:
     salience: float | None = field(default=None, repr=False)
     sources: tuple[Source, ...] = field(default=(), repr=False)
     conflicts: tuple[Conflict, ...] = field(default=(), repr=False)
+    embedded: tuple[Span, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if not self.summary:
@@ -139,6 +142,11 @@ class Placed(NamedTuple):
 
     row: Row
     moment: datetime
+
+
+def own_mentions(row: Row) -> tuple[Span, ...]:
+    """Those that the row's date holds for."""
+    return tuple(x for x in row.mentions if not any(x is inner for inner in row.embedded))
 
 
 def _sentence_of(event: Span) -> Span:

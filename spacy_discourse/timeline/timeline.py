@@ -18,7 +18,7 @@ from .interleaving import interleave
 from .key_events import key_rows
 from .network import Step
 from .people import rows_about
-from .rows import ACTUAL, OTHER_STATUSES, Placed, Row, When
+from .rows import ACTUAL, OTHER_STATUSES, Placed, Row, When, own_mentions
 from .sequence import Rows
 
 Node = Span | Token | Row
@@ -219,7 +219,7 @@ class Timeline(Rows):
 
     def _standing_to(self, span: Span | Token, labels: tuple[str, ...]) -> list[Row]:
         network, other = self._account.network, self._account.node(span)
-        groups = [(row, [network.node(span) for span in row.mentions]) for row in self]
+        groups = [(row, [network.node(span) for span in own_mentions(row)]) for row in self]
         return [
             row
             for row, nodes in groups

@@ -90,12 +90,63 @@ def test_vectors_of_other_weights_are_not_compared(reports):
         ("Acme opened the plant on 3 March 2024.", "Acme closed the plant on 3 March 2024."),
         ("Ann Lee bought a house in Leeds.", "Ann Lee painted the house in Leeds."),
         ("Police arrested Bo Chan on 3 May 2021.", "Police charged Bo Chan on 3 May 2021."),
+        ("Acme hired Bo.", "Acme promoted Bo."),
+        ("The court convicted Bo.", "The court sentenced Bo."),
+        ("Acme designed the bridge.", "Acme built the bridge."),
         ("A bridge collapsed in Leeds.", "A bridge collapsed in York."),
     ],
 )
 def test_like_events_stay_two_rows(nlp, first, second):
     assert len(merge_timelines(nlp.pipe([first, second]))) == 2
     assert len(nlp(f"{first} {second}")._.timeline) == 2
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Acme bought Zeta.", "Acme acquired Zeta."),
+        (
+            "Mia Holt was appointed treasurer in June 2020.",
+            "Mia Holt became treasurer in June 2020.",
+        ),
+    ],
+)
+def test_one_act_in_other_words_is_one_row(nlp, texts):
+    assert len(merge_timelines(nlp.pipe(texts))) == 1
+
+
+def lift(day, more=""):
+    return f"The lift at Crane House broke down{more} on {day} May 2021."
+
+
+def test_two_rows_that_may_be_one_event_show_each_others_dates(nlp):
+    docs = {"tenant": nlp(lift(3)), "agent": nlp(lift(5))}
+    first, second = merge_timelines(docs)
+    both = [("2021-05-03", "tenant"), ("2021-05-05", "agent")]
+    assert [(x.value, x.source.document) for x in first.conflicts] == both
+    assert [(x.value, x.source.document) for x in second.conflicts] == both[::-1]
+    assert (first.latest.day, second.earliest.day) == (3, 5)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [lift(3), lift(5, " again")],
+        [lift(3), lift(10)],
+        [lift(3), lift(4), lift(5)],
+        [lift(3), f"{lift(5)} {lift(25)}"],
+        [lift(3), "The boiler at Crane House broke down on 5 May 2021."],
+        ["Ann Lee paid Zeta £500 on 3 May 2021.", "Ann Lee paid Zeta £700 on 5 May 2021."],
+    ],
+)
+def test_a_series_or_another_event_is_no_conflict(nlp, texts):
+    merged = merge_timelines(nlp.pipe(texts))
+    assert len(merged) >= len(texts) and not any(row.conflicts for row in merged)
+
+
+def test_daily_reports_do_not_conflict(nlp):
+    docs = [annotate(nlp, lift(day), f"2021-05-0{day + 1}") for day in (3, 4)]
+    assert [row.conflicts for row in merge_timelines(docs)] == [(), ()]
 
 
 def test_an_allegation_does_not_merge_into_a_fact(nlp):

@@ -129,7 +129,7 @@ def test_negation_is_seen_in_the_subject_and_after_retokenizing(nlp):
 def test_no_two_rows_read_alike(nlp):
     text = "The board refused to approve it. Bo sent a letter to Al. Bo sent a letter to Cy."
     found = clauses(nlp(text)._.timeline.including())
-    assert len(found) == len(set(found)) == 4
+    assert len(found) == len(set(found)) == 3
 
 
 def test_a_pinned_name_of_a_day_becomes_a_time(nlp):

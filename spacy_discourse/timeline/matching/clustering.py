@@ -13,7 +13,7 @@ from ...annotations.sections import MESSAGE
 from .blocking import candidates
 from .mentions import Mention
 from .pairs import WIDTH, PairScorer
-from .vetoes import are_apart, are_copies
+from .vetoes import are_apart, are_copies, are_one_act
 
 # How many of an event's mentions stand for it: in a mean probability, and before the vetoes.
 _SAMPLE, _WITNESSES = 5, 12
@@ -140,9 +140,7 @@ class _Events:
         return float(self._score(numpy.sort(pairs, axis=1)).mean())
 
     def _share_a_word(self, a: int, b: int) -> bool:
-        return not {x.stem for x in self._witnesses(a)}.isdisjoint(
-            x.stem for x in self._witnesses(b)
-        )
+        return any(are_one_act(x, y) for x, y in product(self._witnesses(a), self._witnesses(b)))
 
     def _witnesses(self, group: int) -> list[Mention]:
         return [self._mentions[i] for i in _spread(self.members[group], _WITNESSES)]

@@ -18,6 +18,7 @@ from .clustering import match
 from .light_verbs import light_verbs
 from .mentions import Mention, when_of
 from .reader import Reader
+from .rivals import rivals
 from .vetoes import disagree
 
 # How many of a chain's mentions a later one is checked against.
@@ -53,9 +54,20 @@ def described(
     return mentions
 
 
+class Matches(NamedTuple):
+    events: list[list[Place]]
+    # Mentions of two events that may be one, to which sources give different days.
+    rivals: list[tuple[Place, Place]]
+
+
 def same_events(documents: Sequence[Sequence[Told]]) -> list[list[Place]]:
     """All the mentions, by event. Those of different statuses are never of one."""
+    return matches(documents).events
+
+
+def matches(documents: Sequence[Sequence[Told]]) -> Matches:
     events: list[list[Place]] = []
+    disputed: list[tuple[Place, Place]] = []
     pools: dict[tuple[Matcher, str], _Pool] = defaultdict(_Pool)
     for number, told in enumerate(documents):
         matcher = get_matcher(told[0].event.doc) if told and len(documents) > 1 else None
@@ -82,7 +94,8 @@ def same_events(documents: Sequence[Sequence[Told]]) -> list[list[Place]]:
     for (matcher, _), pool in pools.items():
         found = match(pool.mentions, pool.vectors, matcher, pool.groups)
         events += [[pool.places[i] for i in members] for members in found]
-    return events
+        disputed += [(pool.places[i], pool.places[j]) for i, j in rivals(pool.mentions, found)]
+    return Matches(events, disputed)
 
 
 @dataclass

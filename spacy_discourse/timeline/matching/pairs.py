@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from ...annotations.event_vectors import SCALE
 from .mentions import Mention, Topic, Weights, Words
-from .vetoes import happens_once
+from .vetoes import are_one_act, happens_once
 
 # A vector's parts: what happened and who took part, each of unit length; and how likely
 # such an event is to be told again.
@@ -61,12 +61,14 @@ class PairScorer:
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             chunk = pairs[start : start + _PAIRS_AT_ONCE]
             a, b = self._vectors[chunk.T].astype("float32") / SCALE
-            own = pair_features([(self._mentions[i], self._mentions[j]) for i, j in chunk.tolist()])
+            compared = [(self._mentions[i], self._mentions[j]) for i, j in chunk.tolist()]
+            own = pair_features(compared)
             x = numpy.column_stack([own, *vector_features(a, b)])
             units = numpy.hstack([x, numpy.maximum(x @ self._hidden + self._biases, 0)])
             scores = expit(units @ self._output + self._bias)
             is_unlike = self._verbs[chunk].all(axis=1) & (own[:, _SPELLING] < 1)
             is_unlike &= (a[:, ACTION] * b[:, ACTION]).sum(axis=1) < _LIKE_VERBS
+            is_unlike &= [not are_one_act(*pair) for pair in compared]
             found[start : start + len(chunk)] = numpy.where(is_unlike, _DOUBT * scores, scores)
         return found
 

@@ -9,7 +9,7 @@ from operator import eq
 from typing import Any
 
 from ...annotations.sections import MESSAGE, StoredSection
-from ...lang.sameness import HAPPENS_ONCE, OPPOSITES
+from ...lang.sameness import HAPPENS_ONCE, OPPOSITES, SYNONYMS
 from .mentions import Mention, When
 from .names import may_be_one, parse_name
 
@@ -22,6 +22,8 @@ _CLOCKS_DIFFER, _SOURCES_DIFFER = 10 * _MINUTE, 45
 _YEAR, _ZONES_DIFFER = 365.25, 1.1
 # Sums from this size up are often rounded.
 _ROUNDED, _ROUNDING = 1e6, 0.2
+# The most content words of a sentence, and of a whole text, that give a verb no context.
+_BARE_SENTENCE, _BARE_TEXT = 6, 12
 
 
 def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
@@ -34,7 +36,7 @@ def are_apart(first: Sequence[Mention], second: Sequence[Mention]) -> bool:
         return True
     tests = dict.fromkeys([_on_dates, _on_sums, _on_labels], _STRONG_QUORUM)
     tests |= dict.fromkeys([_on_topics, _on_writing, _on_opposites, _on_parties], _QUORUM)
-    tests |= dict.fromkeys([_on_subjects, _on_objects, _on_owners], _QUORUM)
+    tests |= dict.fromkeys([_on_subjects, _on_objects, _on_owners, _on_verbs], _QUORUM)
     return any(
         sum(test(a, b) for a, b in pairs) <= -quorum * len(pairs) for test, quorum in tests.items()
     )
@@ -44,6 +46,11 @@ def happens_once(a: Mention, b: Mention) -> bool:
     if a.is_another or b.is_another:
         return False
     return a.lemma in HAPPENS_ONCE and b.lemma in HAPPENS_ONCE
+
+
+def are_one_act(a: Mention, b: Mention) -> bool:
+    """Whether their words alone say so."""
+    return a.stem == b.stem or b.lemma in SYNONYMS.get(a.lemma, ())
 
 
 def are_copies(a: Mention, b: Mention) -> bool:
@@ -117,6 +124,20 @@ def _on_topics(a: Mention, b: Mention) -> int:
 
 def _on_opposites(a: Mention, b: Mention) -> int:
     return _AGAINST if frozenset((a.lemma, b.lemma)) in OPPOSITES else _UNKNOWN
+
+
+def _on_verbs(a: Mention, b: Mention) -> int:
+    """In bare sentences, "hired Bo" is as like "promoted Bo" as it is like "recruited Bo"."""
+    if are_one_act(a, b):
+        return _FOR
+    return _AGAINST if all(x.is_narrated and _is_bare(x) for x in (a, b)) else _UNKNOWN
+
+
+def _is_bare(mention: Mention) -> bool:
+    """Whether its text is tiny, or its sentence is only a subject, a verb and an object."""
+    words, subject, patient = mention.sentence_words, mention.subject_words, mention.object_words
+    is_plain = bool(subject and patient) and len(words - subject - patient) <= 1
+    return (is_plain and len(words) <= _BARE_SENTENCE) or len(mention.topic.words) <= _BARE_TEXT
 
 
 def _on_parties(a: Mention, b: Mention) -> int:
