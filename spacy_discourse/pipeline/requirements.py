@@ -6,6 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..annotations import store
+from ..annotations.sections import is_quote_mark
 from ..annotations.vectors import vector_width
 from ..errors import MissingComponentError
 
@@ -46,7 +47,7 @@ MENTIONS = Requirement(
 
 
 def has_words(doc: Doc) -> bool:
-    return any(not token.is_space for token in doc)
+    return any(not (token.is_space or is_quote_mark(token)) for token in doc)
 
 
 def require(doc: Doc, component: str, requirements: Iterable[Requirement]) -> None:

@@ -14,6 +14,7 @@ from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.scoring.reports.metrics import consistency
 from tests.helpers import HOUSE, SAMPLE, Roughly, span_of, summary
+from tests.training.helpers import HEADS
 
 TEXTS = [record.text for record in read_jsonl(SAMPLE / "stories.jsonl")]
 
@@ -263,3 +264,23 @@ def test_a_blank_pipeline_imports_none_of_our_heavy_modules():
     others = {path[1:2] for path in ours if path[0] not in ("annotations", "lang", "timex")}
     assert others == {(), ("factories",)}
     assert not {"pulp", "highspy", "nltk", "wn", "gensim"} & set(modules)
+
+
+@pytest.mark.parametrize("text", [">", "> \n> "])
+def test_a_text_of_only_quote_marks_has_no_events(nlp, text):
+    assert len(nlp(text)._.timeline) == 0
+
+
+@pytest.mark.parametrize(
+    "disabled",
+    [
+        ["mention_detector", "bridging_resolver"],
+        ["event_tagger", "timex_normalizer", "temporal_linker"],
+        ["transformer", "event_tagger", "timex_normalizer", *HEADS[1:]],
+    ],
+)
+def test_programs_that_disable_the_first_heads_need_not_know_the_later_ones(nlp, disabled):
+    doc = nlp(HOUSE, disable=disabled)
+    assert doc[1].lemma_ == "buy"
+    assert bool(doc._.tlinks) == ("temporal_linker" not in disabled)
+    assert bool(doc._.bridges) == ("bridging_resolver" not in disabled)

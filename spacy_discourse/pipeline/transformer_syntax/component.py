@@ -17,7 +17,6 @@ from ...models.losses import label_loss, pooled
 from ...models.syntax import WORD_LABELS
 from ..cleaner import PREDICTED_SYNTAX
 from ..head_pipe import HeadPipe
-from ..syntax import word_indices
 from .examples import module_inputs, training_data
 from .labels import labels_of, learn_lexicon, lemma_of, lexicon_key
 
@@ -48,9 +47,6 @@ class SyntaxPredictor(HeadPipe):
         self.cfg["lexicon"] = learn_lexicon(x for eg in get_examples() for x in eg.reference)
         sizes: Any = {"sizes": {name: len(own) for name, own in self.cfg["classes"].items()}}
         self.model.initialize(X=[Query(Doc(self.vocab, words=["sample"]), None)], Y=sizes)
-
-    def _reads(self, doc: Doc) -> bool:
-        return len(word_indices(doc)) > 0
 
     def _featurize(self, doc: Doc) -> tuple[Arrays, Arrays]:
         inputs = module_inputs(doc)
