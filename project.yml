@@ -127,9 +127,8 @@ commands:
   - name: check-assets
     help: "Unpack the downloads and check every file against the manifest"
     script:
-      - &check "python -m spacy_discourse check-assets '${vars.assets}'"
+      - &check "python -m spacy_discourse check-assets '${vars.assets}' --group general --group tasks"
       - "python -m spacy_discourse check-assets '${vars.assets}' --group silver"
-      - &check-tasks "python -m spacy_discourse check-assets '${vars.assets}' --group tasks"
 
   - name: prepare
     help: "Convert the corpora to JSONL, and split them"
@@ -283,7 +282,6 @@ commands:
       - *check
       - *prepare
       - *prepare-dating
-      - *check-tasks
       - *prepare-tasks
       - "python -m spacy_discourse evaluate '${vars.pipeline}' '${vars.output}/corpus' --output '${vars.results}'"
 

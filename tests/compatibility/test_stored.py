@@ -75,4 +75,9 @@ def test_the_released_weights_give_what_they_gave(name, load, monkeypatch):
         assert "/2/timexes/2/1/value was '2024-03-19' and is '2024-03-26'" in found
         corrected = ("/2/timexes/2/", "/2/tlinks", "/2/timeline")
         found = [x for x in found if not x.startswith(corrected)]
+    if name == "en_discourse":
+        # And it bridged "11:40 pm", which is a time with a value of its own.
+        story = next(sample_docs(load(name)))
+        assert "11:40 pm" not in [bridge.anaphor.text for bridge in story._.bridges]
+        found = [x for x in found if not x.startswith("/0/bridges")]
     assert found == []

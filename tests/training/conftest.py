@@ -1,4 +1,4 @@
-"""A pipeline trained on a tiny backbone, over the installed pipeline's syntax."""
+"""A pipeline trained on a tiny backbone, over the small pipeline's syntax."""
 
 import numpy
 import pytest
@@ -12,13 +12,13 @@ from tests.training.helpers import RECORDS, SYNTAX
 
 
 @pytest.fixture(scope="session")
-def inputs(nlp, tmp_path_factory):
+def inputs(load, tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     write_jsonl(folder / "train.jsonl", RECORDS)
     write_jsonl(folder / "empty.jsonl", [])
     syntax = spacy.blank("en")
     for name in SYNTAX:
-        syntax.add_pipe(name, source=nlp)
+        syntax.add_pipe(name, source=load("en_discourse_sm"))
     syntax.to_disk(folder / "syntax")
     words = sorted({x.lemma_ for record in RECORDS for x in syntax(record.text) if x.is_alpha})
     vectors = numpy.random.default_rng(0).normal(size=(len(words), 8))

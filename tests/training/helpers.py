@@ -1,10 +1,9 @@
 """What the tests of training share."""
 
 from spacy_discourse.formats import read_jsonl
-from tests.helpers import SAMPLE
+from tests.helpers import SAMPLE, SYNTAX
 
 RECORDS = read_jsonl(SAMPLE / "stories.jsonl")[:3]
-SYNTAX = ["tok2vec", "tagger", "morphologizer", "parser", "lemmatizer"]
 HEADS = ["event_tagger", "temporal_linker", "mention_detector", "bridging_resolver"]
 ANNOTATORS = [*SYNTAX, "kg_attributer"]
 

@@ -240,7 +240,7 @@ def test_an_earlier_head_that_pools_otherwise_gets_the_word_pieces(trained, tmp_
         ("linker", {}, "no 'linker', only paragraphs.*head.component.factory"),
         ("timex_normalizer", {}, "not a HeadPipe"),
         ("event_tagger", {"paths__pipeline": "nowhere"}, "paths.pipeline is 'nowhere'"),
-        ("event_tagger", {"head__after": "parser"}, "must come after a transformer"),
+        ("event_tagger", {"head__after": "sections"}, "must come after a transformer"),
         ("event_tagger", {"training__max_epochs": 0}, "training.max_epochs"),
         ("event_tagger", {"training__annotating_components": ["cleaner"]}, "names 'cleaner'"),
     ],

@@ -5,8 +5,9 @@ from spacy.util import load_config
 from spacy_discourse.annotations.trees import syntax_examples
 from spacy_discourse.errors import DiscourseError
 from spacy_discourse.formats import read_conllu, write_jsonl
+from spacy_discourse.training import loop
 from spacy_discourse.training.syntax_training import train_syntax
-from tests.helpers import ROOT, SAMPLE
+from tests.helpers import HOUSE, ROOT, SAMPLE, SYNTAX
 
 
 def configure(folder, backbone, records):
@@ -32,6 +33,15 @@ def test_it_learns_a_few_trees_and_loads_again(tmp_path, tiny_backbone):
     nlp = spacy.load(tmp_path / "syntax")
     scores = nlp.evaluate(list(syntax_examples(nlp, records, 32)))
     assert min(scores[name] for name in ("dep_las", "tag_acc", "lemma_acc", "sents_f")) > 0.9
+
+
+def test_the_joint_stage_takes_that_syntax_beside_another_backbone(make_config, nlp, tmp_path):
+    syntax = spacy.blank("en")
+    for name in SYNTAX:
+        syntax.add_pipe(name, source=nlp)
+    syntax.to_disk(tmp_path / "syntax")
+    trained = loop.train(make_config(1, {"paths.syntax": str(tmp_path / "syntax")}), tmp_path / "x")
+    assert [x.dep_ for x in trained(HOUSE)] == [x.dep_ for x in nlp(HOUSE)]
 
 
 def test_texts_without_trees_are_refused(tmp_path, tiny_backbone):
