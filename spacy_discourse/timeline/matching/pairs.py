@@ -22,7 +22,7 @@ from .vetoes import are_one_act, happens_once
 ACTION, CONTEXT, TRAITS = slice(0, 128), slice(128, 158), slice(158, 160)
 WIDTH = TRAITS.stop
 FEATURES, VECTOR_FEATURES, HIDDEN = 36, 4, 16
-_PAIRS_AT_ONCE = 8192
+_PAIRS_AT_ONCE = 1024
 # The same people do many things. Whatever else they share, two verbs that are neither spelt alike
 # (the feature at this index) nor this near keep only so much of their probability.
 _SPELLING, _LIKE_VERBS, _DOUBT = 1, 0.6, 0.4
