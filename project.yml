@@ -347,7 +347,7 @@ commands:
         python -m spacy_discourse train-head configs/roles.cfg '${vars.output}/roles_sm'
         --paths.pipeline '${vars.small_pipeline}' --paths.cache '${vars.output}/vector-cache'
         --paths.train '${vars.output}/corpus/roles/train' --paths.dev '${vars.output}/corpus/roles/dev'
-        --head.component.model.width 144 --training.max_epochs 7
+        --head.component.model.width 144 --training.max_epochs 4
       - "python -m spacy_discourse assemble '${vars.output}/roles_sm' '${vars.small_pipeline}' --name discourse_sm"
 
   - name: train-small-claims
