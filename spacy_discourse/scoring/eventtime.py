@@ -10,6 +10,7 @@ from datetime import datetime
 from spacy.tokens import Doc
 
 from ..annotations.record import DCT, EventDateRecord, Record, WhenRecord
+from ..timeline.rows import own_mentions
 from ..timeline.timeline import Timeline
 from .counts import Compared, Counts, Scores
 from .dating import day_of_writing, last_moment, most_overlapping
@@ -60,9 +61,12 @@ def with_row_dates(record: Record, doc: Doc) -> Record:
             _when(x.start, x.end, x.value) if x else None for x in (row.date, row.began, row.ended)
         )
         bounds = _when(row.earliest, row.latest) if row.earliest or row.latest else None
-        for start, end in ((x.start_char, x.end_char) for x in row.mentions):
+        for start, end in ((x.start_char, x.end_char) for x in own_mentions(row)):
             own = date if date or ended or (start, end) in related else bounds
             dates.append(EventDateRecord(start=start, end=end, date=own, began=began, ended=ended))
+    # An event within another's statement has no row of its own, and keeps its date.
+    in_rows = {x.offsets for x in dates}
+    dates += [x for x in record.event_dates or () if x.offsets not in in_rows]
     return record.model_copy(update={"event_dates": dates})
 
 

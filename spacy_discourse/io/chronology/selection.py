@@ -89,7 +89,7 @@ def _by_mention(rows: Iterable[Row]) -> dict[_Place, Row]:
 
 def _pin(row: Row, date: str) -> None:
     """Pin every mention, or one that kept the old date would become a row of its own."""
-    for event in _mentions(row):
+    for event in (x for x in _mentions(row) if not any(x is inner for inner in row.embedded)):
         doc, at = event.doc, store.offsets(event)
         others = [x for x in doc._.pins if [at] != [store.offsets(end) for end in ends_of(x)]]
         doc._.pins = [*others, DatePin(event, dates_in(date)[0].value)]
