@@ -50,3 +50,5 @@ RELATING = _words(
 CIRCUMSTANTIAL = OCCURRING | _words("arise be begin end start")
 # A time is what these are about: "she spent Monday in court".
 SPENDING = _words("celebrate choose last mark name remember set spend take wait")
+# Alone, these need the verb before them: "sued for libel and lost".
+OUTCOMES = _words("agree decline fail lose refuse succeed win")

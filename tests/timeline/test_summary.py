@@ -27,6 +27,7 @@ Ana refused to *sign* the lease. => Ana refused to sign the lease
 Ana denied that Tom *took* the money. => Ana denied that Tom took the money
 Ana left without *paying* the bill. => Ana left without paying the bill
 The firm will not appeal or *seek* a retrial. => The firm will not appeal or seek a retrial
+Tom sued Ana for libel and *lost*. => Tom sued Ana for libel and lost
 The bus crashed, *killing* two people. => The bus crashed, killing two people
 """
 CUT = """
@@ -46,6 +47,7 @@ The shed, which Tom *built* in 2019, burned down. => Tom built the shed
 Tom thanked the nurse who *found* the ring. => The nurse found the ring
 Ana, whose father *ran* a bank, studied law. => Ana's father ran a bank
 Tom moved to Leeds, where Ana *opened* a shop. => Ana opened a shop in Leeds
+The church was burned and the archives *scattered*. => The archives were scattered
 A *fire* destroyed the warehouse on Monday. => A fire destroyed the warehouse
 Tom resigned after the *collapse* of the bridge. => The collapse of the bridge
 """
@@ -98,6 +100,14 @@ def test_only_a_sure_bridge_gives_an_owner(nlp, score, expected):
     roof, warehouse = span_of(doc, "The roof"), span_of(doc, "A warehouse")
     doc._.bridges = [Bridge(roof, warehouse, "entity-meronomy", score)]
     assert summarise(doc, "collapsed") == expected
+
+
+def test_a_we_is_followed_by_who_says_it(nlp):
+    doc = nlp("Tom Reed wrote. We paid the deposit.")
+    tom, we = span_of(doc, "Tom Reed"), span_of(doc, "We")
+    entities = [Entity("Tom Reed", "person", (tom,)), Entity("we", None, (we,))]
+    set_entities(doc, entities, speakers={store.offsets(we): store.offsets(tom)})
+    assert summarise(doc, "paid") == "We (Tom Reed) paid the deposit"
 
 
 def test_a_log_line_stays_as_it_is_written(nlp):

@@ -4,7 +4,8 @@ from collections import Counter
 
 from spacy.tokens import Token
 
-from ...annotations.entities import entity_of, sure_name
+from ...annotations.entities import entity_of, speaker_of, sure_name
+from ...annotations.sections import section_of
 from ...lang.inflection import third_person
 from ...lang.names import DETERMINERS, PRONOUNS, QUANTIFIERS, THIRD_PERSON, name_words
 from ...lang.words import PARTITIVES
@@ -45,6 +46,8 @@ def _pronoun_changes(
     unknown: set[str] = set()
     for at, token in pronouns.items():
         person, name = PRONOUNS[token.lower_], sure_name(token)
+        if person == "we" and not name and person not in unknown:
+            changes |= _with_speaker(words, at, present)
         if not name or not _is_replaceable(token, words[at + 1 : at + 2]):
             unknown.add(person)
         if not name or person in unknown or name in named:
@@ -61,6 +64,22 @@ def _pronoun_changes(
             changes[at] = [words[at], Word(f"({name})")]
             named.add(name)
     return changes
+
+
+def _with_speaker(words: list[Word], at: int, present: set[str]) -> dict[int, list[Word]]:
+    """A "we" has no name, but who says it tells whose side it is: "We (Tom Reed) paid"."""
+    pronoun = words[at].token
+    speaker = pronoun and speaker_of(pronoun)
+    if not pronoun or not speaker or not _is_replaceable(pronoun, words[at + 1 : at + 2]):
+        return {}
+    name = speaker.name
+    if name.islower() or name.lower() in PRONOUNS or present & {*name_words(name)[-1:]}:
+        return {}
+    section = section_of(pronoun.doc[pronoun.i : pronoun.i + 1])
+    if section and section.author and {*name_words(section.author)}.isdisjoint(name_words(name)):
+        return {}  # The header and the resolver disagree on who writes.
+    ending = possessive_ending(name) if _is_possessive(pronoun) else ""
+    return {at: [words[at], Word(f"({name}{ending})")]}
 
 
 def fuller_name(scope: Scope, words: list[Word]) -> str | None:

@@ -8,7 +8,7 @@ from spacy.tokens import Token
 from ...lang.connectives import LINKING_ADVERBS, OPENING_ADVERBS, SUBORDINATORS, TEMPORAL_LINKS
 from ...lang.dependencies import OBJECTS
 from ...lang.verbs import CIRCUMSTANTIAL, SAYING
-from ...lang.words import UNTIL
+from ...lang.words import ORDERING, UNTIL
 from .scope import Scope
 from .times import is_spare_time, remnants
 from .tree import (
@@ -234,6 +234,9 @@ def _adverbial_limit(part: Token, scope: Scope) -> float:
     words, link = list(part.subtree), link_of(part)
     if link in _BINDING or any(x.tag_.startswith("W") for x in words[:3]):
         return _KEEP
+    following = part.doc[part.right_edge.i + 1 : part.right_edge.i + 2].text
+    if not link and following in ORDERING and is_set_off(part):  # "Hours after the search"
+        return _CUT
     if part.i > verb.i:
         return _IF_LONG if is_set_off(part) or link in TEMPORAL_LINKS else _KEEP
     if subject is not None and subject.i > verb.i:

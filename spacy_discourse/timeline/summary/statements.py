@@ -16,6 +16,7 @@ from .subjects import antecedent, understood_subject
 from .tree import (
     RELATIVE_CLAUSES,
     child,
+    earlier_conjuncts,
     first_conjunct,
     is_finite,
     is_plural,
@@ -43,6 +44,8 @@ def statement(scope: Scope) -> list[Word]:
     leader = next(iter(shared_auxiliaries(verb)), leading_verb(verb))
     if first.head != first and leader.tag_ in ("VBG", "VBN") and not is_finite(verb):
         return _from_participle(leader, kept, scope)
+    if _is_gapped_passive(verb):
+        return _with_passive_auxiliary(words_of(verb.doc, kept), verb)
     is_headless = leader.tag_ in ("VBD", "VBZ", "MD") and subject_of(verb) is None
     if is_headless and (subject := understood_subject(verb)) and subject.i not in kept:
         return _as_subject(subject, verb, scope) + words_of(verb.doc, kept)
@@ -51,6 +54,22 @@ def statement(scope: Scope) -> list[Word]:
     is_question = first.head == first and any(x.text == "?" for x in first.rights)
     words = _with_negation_in_place(words_of(verb.doc, kept), verb)
     return [*words, Word("?")] if is_question else words
+
+
+def _is_gapped_passive(verb: Token) -> bool:
+    """As the second is in "the church was burned and the archives scattered"."""
+    subject = child(verb, ("nsubj", "nsubj:pass"))
+    if subject is None or verb.dep_ != "conj" or leading_verb(verb) != verb:
+        return False
+    is_participle = verb.tag_ == "VBN" or subject.dep_ == "nsubj:pass"
+    is_parallel = any(child(x, ("aux:pass",)) for x in earlier_conjuncts(verb))
+    return is_participle and is_parallel and not child(verb, (*OBJECTS, "ccomp"))
+
+
+def _with_passive_auxiliary(words: list[Word], verb: Token) -> list[Word]:
+    subject = subject_of(verb)
+    at = sum(word.token is not None and word.token.i < verb.i for word in words)
+    return [*words[:at], Word("were" if subject and is_plural(subject) else "was"), *words[at:]]
 
 
 def _with_negation_in_place(words: list[Word], verb: Token) -> list[Word]:
@@ -162,6 +181,9 @@ def _from_relative_clause(clause: Token, kept: set[int], scope: Scope) -> list[W
     stranded = [x.i for x in phrase.rights if x.dep_ == "case" and x.i > verb.i]
     if phrase.dep_ in OBJECTS or stranded:
         return _inserted(filled, max([phrase.head.i, *stranded]), rest, scope)
+    content = child(verb, ("ccomp",))
+    if content is not None and content.i > verb.i:  # "Reported in a mail that ..."
+        return _inserted(filled, content.left_edge.i - 1, rest, scope)
     return words_of(doc, rest) + filled
 
 

@@ -38,6 +38,11 @@ def _follows_noun(clause: Token) -> bool:
 def antecedent(clause: Token) -> Token:
     """The noun that a clause describes. Of "her father, a purser who served", the first."""
     noun = clause.head
+    # After "cables and a logbook", it is at least true of the logbook.
+    nearest = [x for x in noun.rights if x.dep_ == "conj" and x.i < clause.i]
+    subject = subject_of(clause)
+    if nearest and subject is not None and not is_relative_pronoun(subject):
+        return nearest[-1]
     is_description = noun.dep_ == "appos" and noun.pos_ != "PROPN"
     return noun.head if is_description else noun
 

@@ -8,6 +8,7 @@ from ...annotations.roles import get_arguments
 from ...lang.connectives import CONDITIONS, HEDGES
 from ...lang.dependencies import AUXILIARIES, OBJECTS, SUBJECTS
 from ...lang.names import PRONOUNS
+from ...lang.verbs import OUTCOMES
 from ...lang.words import NEGATIONS, RELATIVE_PRONOUNS
 
 ANY_SUBJECT = (*SUBJECTS, "csubj", "csubj:pass", "csubj:outer")
@@ -112,6 +113,8 @@ def is_bound(conjunct: Token) -> bool:
         return True
     if child(conjunct, ANY_SUBJECT):
         return False
+    if conjunct.lemma_ in OUTCOMES and all(x.dep_ == "punct" for x in conjunct.rights):
+        return True
     is_contrast = any(x.lower_ == "but" for x in conjunct.lefts)
     is_outer = first.pos_ == "VERB" and child(first, ("cop",)) is not None  # "Was to go and see"
     if (is_outer or (is_negated(first) and not is_contrast)) and not is_finite(conjunct):
