@@ -55,7 +55,8 @@ def test_the_page_shows_evidence_as_text_and_no_denials(nlp, tmp_path):
     Index.build(["A roof <b>covers</b> a house", "A roof is not a house"]).save(tmp_path)
     pipe = nlp.create_pipe(FACTORY, config={"index": str(tmp_path), "lines": 5, "threshold": 0})
     page = spacy_discourse.render(pipe(nlp(HOUSE)))
-    assert page.count("<q>") == 1 and "<q>A roof &lt;b&gt;covers&lt;/b&gt; a house</q>" in page
+    assert "<q>A roof &lt;b&gt;covers&lt;/b&gt; a house</q>" in page
+    assert "is not a house" not in page
 
 
 def test_a_saved_pipeline_carries_its_index(nlp, facts, tmp_path):

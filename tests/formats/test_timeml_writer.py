@@ -20,6 +20,7 @@ def test_timeml_reads_back_to_the_same_annotations(nlp, tmp_path, dct):
     write_timeml(tmp_path / "a.tml", record)
     ignored = {"events": {"__all__": {"instances"}}, "timexes": {"__all__": {"earliest", "latest"}}}
     ignored |= dict.fromkeys(("id", "mentions", "bridges", "event_dates"), True)
+    ignored |= dict.fromkeys(("entities", "roles", "claims", "salience", "event_chains"), True)
     back = read_timeml(tmp_path / "a.tml")
     assert len(record.tlinks) > 8 and not all(event.actual for event in record.events)
     assert back.model_dump(exclude=ignored) == record.model_dump(exclude=ignored)

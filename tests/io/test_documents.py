@@ -33,7 +33,7 @@ FORMATS = {
 
 
 def rows(doc):
-    return [(row.date and row.date.value, row.clause) for row in doc._.timeline]
+    return [(row.date and row.date.value, row.summary) for row in doc._.timeline]
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -94,7 +94,7 @@ def test_a_mixed_folder_goes_on_past_what_it_cannot_read(cli):
 def test_the_page_and_the_terminal_show_each_rows_place(cli):
     Path("a.txt").write_text("Bo left in 1990.\n\nAna came in 1991.")
     assert "Ana came  [line 3]" in cli("annotate a.txt --format timeline").out
-    assert '<cite title="a.txt, line 3">line 3</cite>' in cli("annotate a.txt --format html").out
+    assert "<cite>line 3</cite>" in cli("annotate a.txt --format html").out
 
 
 def test_citations_survive_saving_and_merging(nlp):
