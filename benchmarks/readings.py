@@ -41,7 +41,8 @@ class Shown(NamedTuple):
 
 
 def shown(text: str, row: Row, when: str | None = None) -> Shown:
-    return Shown(text, row.summary, row.status, row.claimed_by and row.claimed_by.name, when)
+    claimant = None if row.claimed_by is None else row.claimed_by.name
+    return Shown(text, row.summary, row.status, claimant, when)
 
 
 def load(name: str) -> dict[str, Any]:
@@ -55,7 +56,8 @@ def sampled_rows(
     nlp: Language, written: dict[str, str | None]
 ) -> tuple[list[tuple[Shown, Row]], list[tuple[Shown, Row]]]:
     """Rows at even steps through all the texts, and those of them that are key events."""
-    rows, key = [], {}
+    rows = []
+    key: dict[object, tuple[Shown, Row]] = {}
     for name, dct in written.items():
         (doc,) = nlp.pipe(read(nlp, _READINGS / "texts" / name, dct=dct))
         timeline = doc._.timeline.including("alleged", "planned")
