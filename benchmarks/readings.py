@@ -5,6 +5,7 @@ python benchmarks/readings.py [PIPELINE] [--unjudged]
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -28,6 +29,8 @@ from spacy_discourse.timex.values import period_of
 _READINGS = Path(__file__).parent.parent / "assets" / "model-labels" / "readings"
 _VERSION = 1
 _SAMPLE = 200
+_UNJUDGED = "no verdict"
+_WASTED = ("junk", "repeat", _UNJUDGED)
 
 
 class Shown(NamedTuple):
@@ -114,16 +117,22 @@ def main(
             finders = [x for x in entries if any(is_marked(y, event["marks"]) for y in x.sources)]
             found.append(bool(finders))
             dated.append(any(lies_within(x, event["date"]) for x in finders))
-    in_folders = [x for x, _ in listed]
-    is_wasted = (verdicts.get(x) != "pass" or x in in_folders[:i] for i, x in enumerate(in_folders))
+    in_texts = [verdicts.get(x, _UNJUDGED) for x, _ in sample]
+    seen = [x for x, _ in listed]
+    in_folders = [
+        "repeat" if x in seen[:i] else verdicts.get(x, _UNJUDGED) for i, x in enumerate(seen)
+    ]
     figures = [
-        share("Texts: rows true and readable", (verdicts.get(x) == "pass" for x, _ in sample)),
+        share("Texts: rows true and readable", (x == "pass" for x in in_texts)),
         share("Texts: the key events among them", (verdicts.get(x) == "pass" for x, _ in key)),
         share("Folders: key events found", found),
         share("Folders: found and rightly dated", dated),
-        share("Folders: rows that are junk or repeats", is_wasted),
+        share("Folders: rows that are junk or repeats", (x in _WASTED for x in in_folders)),
     ]
-    print(table(["Figure", "Count", "Of", "%"], figures))
+    print(table(["Figure", "Count", "Of", "%"], figures), end="\n\n")
+    kinds = Counter(in_texts + in_folders).most_common()
+    counts = [(x, in_texts.count(x), in_folders.count(x)) for x, _ in kinds]
+    print(table(["Verdict", "Texts", "Folders"], counts))
     waiting = {x: row for x, row in (*sample, *key, *listed) if x not in verdicts}
     print(f"\nRows with no verdict, counted as failed: {len(waiting)}")
     if unjudged:
