@@ -110,6 +110,7 @@ nav:
       - en_discourse_sm: results-sm.md
       - en_discourse_clinical: results-clinical.md
       - evaluation.md
+      - readings.md
       - speed.md
   - Research:
       - Overview: research.md
