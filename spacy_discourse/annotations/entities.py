@@ -78,7 +78,8 @@ def set_entities(
         sure_names: By a pronoun's offsets, the name that may be put for it.
         speakers: By the offsets of a "we", those of a mention of whoever says it.
     """
-    rows, references = [], {}
+    rows = []
+    references: dict[tuple[int, int], dict[str, Any]] = {}
     for entity in entities:
         spans = {store.offsets(span): span for span in entity.mentions}
         if not spans or any(offsets in references for offsets in spans):

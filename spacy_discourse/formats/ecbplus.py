@@ -29,7 +29,7 @@ def read_ecbplus(path: Path | str, checked: Collection[int]) -> Record:
     """
     document, name = read_cat(path), Path(path).name.partition(".")[0]
     joined = _join(document, max(checked))
-    chains = {}
+    chains: dict[str | None, str] = {}
     for link in document.root.findall("Relations/*"):
         own = f"{name}-link{link.get('r_id')}"
         chain = link.get("note", own) if link.tag == "CROSS_DOC_COREF" else own

@@ -8,8 +8,9 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
-from spacy_discourse import Event, MissingComponentError
+from spacy_discourse import Event, MissingComponentError, merge_docs
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.formats import read_jsonl
 from spacy_discourse.scoring.reports.metrics import consistency
@@ -232,6 +233,8 @@ def read(doc):
         [(x.source.text, x.relation, x.target.text) for x in doc._.tlinks],
         [(x.anaphor.text, x.antecedent.text) for x in doc._.bridges],
         [(x.text, x._.event) for x in doc.spans["events"]],
+        [(x.summary, x.status, [*x.roles], round(x.salience, 2)) for x in doc._.timeline],
+        [x.name for x in doc._.entities] + [x.text for x in doc.noun_chunks],
     ]
 alone = [read(nlp(text)) for text in texts]
 assert all(alone[0])
@@ -284,3 +287,21 @@ def test_programs_that_disable_the_first_heads_need_not_know_the_later_ones(nlp,
     assert doc[1].lemma_ == "buy"
     assert bool(doc._.tlinks) == ("temporal_linker" not in disabled)
     assert bool(doc._.bridges) == ("bridging_resolver" not in disabled)
+
+
+def test_rows_read_the_same_from_a_docbin_and_from_merged_docs(nlp):
+    def rows(doc):
+        return {
+            (x.summary, x.status, x.claimed_by and x.claimed_by.name, x.salience, str(x.roles))
+            for x in doc._.timeline.including()
+        }
+
+    docs = [nlp(HOUSE), nlp("Ms Adair alleges that the foreman assaulted her.")]
+    stored = list(
+        DocBin().from_bytes(DocBin(docs=docs).to_bytes()).get_docs(spacy.blank("en").vocab)
+    )
+    assert ("The foreman assaulted Ms Adair", "alleged", "Ms Adair") in {
+        x[:3] for x in rows(docs[1])
+    }
+    assert [rows(doc) for doc in stored] == [rows(doc) for doc in docs]
+    assert rows(merge_docs(stored)) == rows(docs[0]) | rows(docs[1])

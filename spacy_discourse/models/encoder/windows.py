@@ -60,7 +60,8 @@ def _parsed_starts(doc: Doc) -> list[int]:
 
 def _rough_starts(doc: Doc) -> list[int]:
     """From the text alone, so that a Doc is encoded in the same way before and after parsing."""
-    blocks, starts, has_ended = block_starts(doc), [], False
+    starts: list[int] = []
+    blocks, has_ended = block_starts(doc), False
     for token in doc:
         text = token.text
         is_opening = text[0].isupper() or (token.is_left_punct and not token.whitespace_)

@@ -83,7 +83,7 @@ def make_parser(nlp: Language, name: str, model: Model) -> Callable:
     from ..noun_chunks import noun_chunks
     from ..parser import PlainParser
 
-    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[attr-defined]
+    nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[assignment]
     return PlainParser(nlp.vocab, model, name)
 
 

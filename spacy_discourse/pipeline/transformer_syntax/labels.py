@@ -1,14 +1,14 @@
 """A word's labels as strings, and a lemma from a lexicon or as an edit of its word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os.path import commonprefix
 
 from spacy.tokens import Token
 
 from ...models.encoder.windows import STRAIGHT_QUOTES
 
-_CASES = {"lower": str.lower, "same": str, "title": str.capitalize}
+_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "same": str, "title": str.capitalize}
 _SEPARATOR = "\t"
 
 

@@ -81,7 +81,7 @@ class SyntaxSetter(Pipe):
         self.name, self.sets = name, sets
         self._predictors = [x for _, x in nlp.components if isinstance(x, SyntaxPredictor)]
         if sets == "trees":
-            nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[attr-defined]
+            nlp.vocab.get_noun_chunks = noun_chunks  # type: ignore[assignment]
 
     @property
     def labels(self) -> tuple[str, ...]:
