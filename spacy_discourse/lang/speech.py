@@ -48,6 +48,15 @@ REPORTING = _words(
     "quote recall recount reiterate remark report reveal say show state stress tell write"
 )
 ASPECT_VERBS = _words("begin commence continue finish go keep manage proceed resume start")
+# Whatever follows these and "that" is only someone's word.
+ALLEGING = _words("allege argue assert aver claim complain contend insist maintain reckon submit")
+ENDORSING = _words("correctly rightly truthfully")
+# To say "we affirm" is to do it.
+PERFORMATIVES = _words(
+    "acquit adjourn affirm allow annul appoint approve award certify convict declare deny direct "
+    "dismiss grant order overrule quash refuse reinstate reject remand remit rescind resign "
+    "reverse revoke sentence sustain terminate uphold vacate withdraw"
+)
 # With "to", these say only that something is ahead.
 AWAITING = _words("due expect schedule set slate")
 # With an event as its subject or object, each says only that it happened.

@@ -5,11 +5,14 @@ from typing import Any
 from spacy.tokens import Span
 
 from ..annotations import attributes, store
-from ..annotations.claims import Claim, get_claim
+from ..annotations.claims import Claim
 from ..annotations.sections import section_of, sent_by
+from ..lang.speech import FIRST_PERSON, PERFORMATIVES
 from ..lang.words import NEGATIVE_SUBJECTS, PLANNING_STEMS
+from .claims import claim_of
 from .domains import domains
 from .rows import ACTUAL
+from .summary.tree import child, first_conjunct, is_condition, link_of, subject_of
 
 # The claim detector overrules the tagger only beyond these probabilities, which were set on dev.
 _SURELY_NOT, _SURELY = 0.05, 0.9
@@ -17,7 +20,7 @@ _SURELY_NOT, _SURELY = 0.05, 0.9
 
 def status_of(event: Span) -> str:
     found = attributes.stored(event, store.EVENTS)
-    status, claim = _tagged_status(event, found), get_claim(event)
+    status, claim = _tagged_status(event, found), claim_of(event)
     # A user's correction stands, and so does what the layout or a domain's own component shows.
     if claim is None or claim.actual != found.get("actual", True) or sent_by(event):
         return status
@@ -25,9 +28,28 @@ def status_of(event: Span) -> str:
         return status
     if status != "negated" and not found.get("modality"):
         status = _revised(status, claim, event, found.get("tense"))
+    if status in ("planned", "hypothetical") and _is_performative(event):
+        return ACTUAL
     if claim.stance == "denied" or (claim.stance == "alleged" and _is_told_as_fact(status, claim)):
         return "alleged"
     return status
+
+
+def _is_performative(event: Span) -> bool:
+    """As "we affirm the order" is, with nothing that puts it off."""
+    verb, first = event.root, first_conjunct(event.root)
+    subject = subject_of(verb)
+    if first.dep_ != "ROOT" or first.tag_ != "VBP" or verb.lemma_.lower() not in PERFORMATIVES:
+        return False
+    if subject is None or subject.lower_ not in FIRST_PERSON or child(verb, ("aux", "aux:pass")):
+        return False
+    return not any(
+        (x.dep_ == "advcl" and is_condition(x))
+        or x.dep_ in ("obl:tmod", "obl:unmarked")
+        or x.lower_ in ("tomorrow", "?")
+        or (x.dep_ == "obl" and link_of(x) == "on" and x.pos_ in ("PROPN", "NUM"))
+        for x in (*first.children, *verb.children)
+    )
 
 
 def _is_told_as_fact(status: str, claim: Claim) -> bool:

@@ -49,7 +49,9 @@ Ana, whose father *ran* a bank, studied law. => Ana's father ran a bank
 Tom moved to Leeds, where Ana *opened* a shop. => Ana opened a shop in Leeds
 The church was burned and the archives *scattered*. => The archives were scattered
 A *fire* destroyed the warehouse on Monday. => A fire destroyed the warehouse
-Tom resigned after the *collapse* of the bridge. => The collapse of the bridge
+Tom resigned after the *collapse* of the bridge. => The collapse of the bridge took place
+The strike led to the *closure* of the mill. => The strike led to the closure of the mill
+Tom will ring once the van is *mended*. => Tom will ring once the van is mended
 """
 # Each pronoun in braces is surely Tom Reed's.
 NAMED = """
@@ -58,6 +60,7 @@ NAMED = """
 {He} *hurt* {himself}. => Tom Reed hurt himself
 He *rang* {his} lawyer. => He rang his lawyer
 The court *rejected* Reed's claim against {him}. => The court rejected Reed's claim against him
+Ana worked there until {his} *arrival* on 2 May 2020. => Tom Reed's arrival took place
 {I} have *paid* the bill. => Tom Reed has paid the bill
 {I}'m *leaving* the firm. => Tom Reed is leaving the firm
 {I} *sent* {my} report. => I (Tom Reed) sent my report
@@ -100,6 +103,21 @@ def test_only_a_sure_bridge_gives_an_owner(nlp, score, expected):
     roof, warehouse = span_of(doc, "The roof"), span_of(doc, "A warehouse")
     doc._.bridges = [Bridge(roof, warehouse, "entity-meronomy", score)]
     assert summarise(doc, "collapsed") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "expected"),
+    [
+        ("The van left the yard. It hit a wall.", "object", "It (probably the van) hit a wall"),
+        ("Ana waited by the van. It hit a wall.", "object", "It hit a wall"),
+        ("The van left. Rain fell. It hit a wall.", "object", "It hit a wall"),
+        ("The van left the yard. It hit a wall.", "time", "It hit a wall"),
+    ],
+)
+def test_a_likely_name_is_shown_as_a_guess(nlp, text, kind, expected):
+    doc = nlp(text)
+    set_entities(doc, [Entity("the van", kind, (span_of(doc, "van"), span_of(doc, "It")))])
+    assert summarise(doc, "hit") == expected
 
 
 def test_a_we_is_followed_by_who_says_it(nlp):

@@ -11,9 +11,9 @@ from ...annotations.sections import section_of
 from ..clauses import fixed_wording
 from ..terse_lines import terse_clause
 from .names import fuller_name, with_names
-from .scope import Scope, scope_of
+from .scope import Scope, is_landmark, scope_of
 from .statements import statement
-from .tree import subject_of
+from .tree import is_predicate, subject_of
 from .words import as_text, capitalised, with_closing_commas, words_of
 
 
@@ -25,7 +25,13 @@ def summary_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> str
     if line := _logged_line(scope, statuses):
         return as_text(with_names(words_of(event.doc, {token.i for token in line})))
     words = with_names(with_closing_commas(statement(scope)))
-    return capitalised(fuller_name(scope, words) or as_text(words)) or event.text
+    text = capitalised(fuller_name(scope, words) or as_text(words)) or event.text
+    return f"{text} took place" if _lacks_a_verb(scope) else text
+
+
+def _lacks_a_verb(scope: Scope) -> bool:
+    noun = scope.verb
+    return noun.pos_ == "NOUN" and not is_predicate(noun) and is_landmark(noun)
 
 
 def _logged_line(scope: Scope, statuses: Mapping[int, str]) -> list[Token]:

@@ -9,9 +9,10 @@ from ...annotations.sections import section_of
 from ...lang.inflection import third_person
 from ...lang.names import DETERMINERS, PRONOUNS, QUANTIFIERS, THIRD_PERSON, name_words
 from ...lang.words import PARTITIVES
+from .guesses import likely_name
 from .owners import owner_of
 from .scope import Scope
-from .tree import is_predicate, leading_verb, subject_of
+from .tree import child, is_predicate, leading_verb, subject_of
 from .words import QUOTES, Word, is_plural_noun, possessive_ending, uncontracted
 
 _STANDALONE_POSSESSIVES = ("mine", "ours", "yours", "hers", "theirs")
@@ -48,6 +49,8 @@ def _pronoun_changes(
         person, name = PRONOUNS[token.lower_], sure_name(token)
         if person == "we" and not name and person not in unknown:
             changes |= _with_speaker(words, at, present)
+        if not name and person not in unknown:
+            changes |= _with_guess(words, at, present, free)
         if not name or not _is_replaceable(token, words[at + 1 : at + 2]):
             unknown.add(person)
         if not name or person in unknown or name in named:
@@ -64,6 +67,20 @@ def _pronoun_changes(
             changes[at] = [words[at], Word(f"({name})")]
             named.add(name)
     return changes
+
+
+def _with_guess(
+    words: list[Word], at: int, present: set[str], free: dict[int, Token]
+) -> dict[int, list[Word]]:
+    """A name that may be wrong stands beside its pronoun: "It (probably the van) broke down"."""
+    pronoun = free[at]
+    name = likely_name(pronoun)
+    if not name or not _is_replaceable(pronoun, words[at + 1 : at + 2]):
+        return {}
+    if _is_named_already(pronoun, name, present, free):
+        return {}
+    ending = possessive_ending(name.split()[-1]) if _is_possessive(pronoun) else ""
+    return {at: [words[at], Word(f"(probably {_with_article(name, pronoun)}{ending})")]}
 
 
 def _with_speaker(words: list[Word], at: int, present: set[str]) -> dict[int, list[Word]]:
@@ -86,6 +103,8 @@ def fuller_name(scope: Scope, words: list[Word]) -> str | None:
     """For a row that is only "the blast", what the text calls that elsewhere."""
     noun = scope.verb
     if len(words) > 2 or noun.pos_ != "NOUN" or is_predicate(noun):
+        return None
+    if child(noun, ("nmod:poss",)):  # Its owner's name says more.
         return None
     entity = entity_of(noun)
     is_fuller = entity is not None and len(entity.name.split()) > len(words)
@@ -118,7 +137,9 @@ def _is_named_already(pronoun: Token, name: str, present: set[str], free: dict[i
         return True
     entity = entity_of(pronoun)
     nouns = (x for x in free.values() if x.pos_ in ("NOUN", "PROPN") and x.dep_ != "compound")
-    return any(entity_of(noun) == entity for noun in nouns)
+    # A later description does not say who: "he called her a traitor".
+    naming = (x for x in nouns if x.i < pronoun.i or x.pos_ == "PROPN")
+    return any(entity_of(noun) == entity for noun in naming)
 
 
 def _with_article(name: str, pronoun: Token) -> str:

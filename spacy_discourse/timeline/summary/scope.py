@@ -10,7 +10,7 @@ from ...lang.connectives import FACTUAL_LINKS, SUBORDINATORS
 from ...lang.dependencies import AUXILIARIES, OBJECTS
 from ...lang.names import QUANTIFIERS
 from ...lang.verbs import RELATING, SAYING, UNCOMMITTED
-from ...lang.words import NEGATIVE_SUBJECTS, ORDERING
+from ...lang.words import NEGATIVE_SUBJECTS, ORDERING, UNTIL
 from ..rows import ACTUAL
 from .subjects import antecedent, understood_subject
 from .tree import (
@@ -75,6 +75,9 @@ def scope_of(event: Span, times: Set[int], statuses: Mapping[int, str]) -> Scope
                 path.add(head.i)
             status = ACTUAL
     dates = [date for date in get_dating(event) if date]
+    if head.i in statuses and all(date.basis == "inherited" for date in dates):
+        # With no date of its own it is worded as its head is, so that they share a row.
+        dates = [date for date in get_dating(head.doc[head.i : head.i + 1]) if date] or dates
     shown = {token.i for date in dates for span in date.evidence for token in span}
     return Scope(event, head, path, times, shown)
 
@@ -90,12 +93,20 @@ def _stands_as_phrase(noun: Token, event: Span, status: str, times: Set[int]) ->
     if status != ACTUAL or (is_core and is_bare):
         return False
     own, verbs = (get_dating(x).date for x in (event, noun.doc[verb.i : verb.i + 1]))
-    if own and verbs and (own.start, own.end) != (verbs.start, verbs.end):
+    is_headline = not any(x.is_punct for x in event.sent[-3:])
+    is_apart = own and verbs and (own.start, own.end) != (verbs.start, verbs.end)
+    if own and is_apart and (own.basis != "inherited" or is_landmark(noun) or is_headline):
         return True
     arguments = (x for x in noun.rights if x.dep_ == "nmod" and x.i not in times)
     has_argument = any(link_of(x) in ("of", "by") for x in arguments)
-    is_owned = child(noun, ("nmod:poss",)) is not None and link_of(noun) in ORDERING
-    return not is_core and (has_argument or is_owned)
+    is_owned = child(noun, ("nmod:poss",)) is not None
+    return is_landmark(noun) and (has_argument or is_owned)
+
+
+def is_landmark(noun: Token) -> bool:
+    """Whether it places something else in time, as in "after the collapse", and so took place."""
+    link = link_of(first_conjunct(noun))
+    return link in ORDERING or link in UNTIL
 
 
 def _needed_above(token: Token, status: str) -> Token | None:
@@ -133,6 +144,8 @@ def _is_statement(verb: Token, first: Token, status: str) -> bool:
     if subject is None or status in _UNASSERTED or governor.tag_ == "WRB":
         return False
     if relation.startswith("advcl"):
+        if status == "planned" and leading_verb(verb).tag_ in ("VBZ", "VBP"):
+            return False  # "Once it is ready" is ahead only by its main clause.
         # "As she said" lacks its object, and "so that it fits" need not come about.
         has_more = any(x.dep_ != "punct" and link_of(x) != "in" for x in verb.rights)
         is_complete = link != "as" or (has_more and verb.lemma_.lower() not in SAYING)
