@@ -62,6 +62,8 @@ AWAITING = _words("due expect schedule set slate")
 # With an event as its subject or object, each says only that it happened.
 OCCURRING = _words("come ensue follow happen last occur transpire")
 LIGHT_VERBS = _words("carry conduct do give have hold launch make perform stage take undergo")
+# With "I" or "we" and in the present, these are a letter's talk of itself.
+CORRESPONDING = _words("appreciate attach await copy enclose forward look regret trust understand")
 # Never an entry of a chronology.
 FILLERS = _words(
     "accord according appear concern consist guess hope include involve know let like mean need "

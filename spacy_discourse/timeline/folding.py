@@ -9,6 +9,7 @@ from ..lang.speech import (
     ALLEGING_STEMS,
     ASPECT_VERBS,
     AWAITING,
+    CORRESPONDING,
     DENYING_STEMS,
     FILLERS,
     FIRST_PERSON,
@@ -24,11 +25,13 @@ _ADDRESSEES = (*OBJECTS, "iobj", "nsubj:pass", "obl")
 
 
 def is_filler(word: Token) -> bool:
-    """As in "according to", "you know", and an "officials said" that says nothing."""
+    """As in "according to", "you know", "I attach", and an "officials said" that says nothing."""
     lemma = word.lemma_.lower()
     if lemma in FILLERS or word.dep_ in _FUNCTION_WORDS:
         return True
     subjects = {child.lower_ for child in word.children if child.dep_ in SUBJECTS}
+    if lemma in CORRESPONDING and word.tag_ in ("VB", "VBP", "VBG") and subjects & FIRST_PERSON:
+        return not any(x.tag_ == "VBD" for x in word.lefts if x.dep_ == "aux")
     if word.dep_ == "parataxis" and subjects & {*FIRST_PERSON, "you"} and not word.n_rights:
         return True
     return is_report(word) and not has_addressee(word) and not any(what_is_said(word))

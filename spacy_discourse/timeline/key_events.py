@@ -22,10 +22,13 @@ from .folding import (
     supported_by,
     what_is_said,
 )
+from .retellings import Retellings
 from .rows import ACTUAL, Row, Source
 
 # With no length given, a row needs this score, unless the list would then be very short.
 _LEAST_SCORE, _FEWEST = 0.1, 3
+# Several documents have more that matters, so a row needs more. A guess is no date here.
+_LEAST_IF_DATED, _LEAST_IF_UNDATED = 0.4, 0.5
 # What a score gains each time that the number of documents which tell of the event doubles.
 _TOLD_AGAIN = 0.2
 # What is left of a score: with no date; for a phrase; for a report of what has no row.
@@ -86,13 +89,21 @@ def key_rows(rows: Sequence[Row], n: int | None = None) -> list[Row]:
     _join_twins(entries)
     # However long the timeline, the list stays one that can be read.
     most = 10 + int(4 * math.sqrt(len(rows))) if n is None else n
-    chosen = _Chosen()
+    has_several = len({id(x.doc) for row in rows for x in row.mentions}) > 1
+    chosen = _Chosen(Retellings() if has_several else None)
     for entry in sorted((x for x in entries if x.score), key=lambda x: -_final_score(x)):
-        is_minor = n is None and _final_score(entry) < _LEAST_SCORE
-        if len(chosen.entries) >= (min(most, _FEWEST) if is_minor else most):
-            break
-        chosen.offer(entry)
-    return [_with_others(x) for x in sorted(chosen.entries, key=lambda x: x.position)]
+        is_minor = n is None and _final_score(entry) < _least_score(entry.row, has_several)
+        if len(chosen.entries) < (min(most, _FEWEST) if is_minor else most):
+            chosen.offer(entry)
+    return [_with_others(x) for x in sorted(chosen.entries.values(), key=lambda x: x.position)]
+
+
+def _least_score(row: Row, has_several: bool) -> float:
+    if row.conflicts:
+        return 0
+    if not has_several or row.salience is None:
+        return _LEAST_SCORE
+    return _LEAST_IF_UNDATED if row.basis in ("", "bounds", "inherited") else _LEAST_IF_DATED
 
 
 def _score(row: Row) -> float:
@@ -168,7 +179,7 @@ def _join_twins(entries: Sequence[_Entry]) -> None:
         twins = (
             x
             for x in earlier[-_MOST_COMPARED:]
-            if _may_coincide(x.row, entry.row) or _share_a_clause(x.row, entry.row)
+            if _may_be_twins(x.row, entry.row) or _share_a_clause(x.row, entry.row)
         )
         if twin := next(twins, None):
             _join(twin, entry)
@@ -180,7 +191,8 @@ def _join(kept: _Entry, other: _Entry) -> None:
     def merit(entry: _Entry) -> tuple[bool, ...]:
         row = entry.row
         is_actual, is_verb = row.status == ACTUAL, row.event.root.pos_ == "VERB"
-        return is_actual, not entry.is_phrase, row.date is not None, not entry.is_light, is_verb
+        is_whole, is_dated = not entry.is_phrase, row.date is not None
+        return bool(row.conflicts), is_actual, is_whole, is_dated, not entry.is_light, is_verb
 
     kept.take_in(other, is_better=merit(other) > merit(kept))
 
@@ -188,19 +200,26 @@ def _join(kept: _Entry, other: _Entry) -> None:
 class _Chosen:
     """The list so far. It takes no row that says less than another, of the same event."""
 
-    def __init__(self) -> None:
-        self.entries: list[_Entry] = []
+    def __init__(self, retellings: Retellings | None) -> None:
+        self.entries: dict[int, _Entry] = {}
+        self._retellings = retellings
         self._by_word: dict[str, list[_Entry]] = defaultdict(list)
 
     def offer(self, entry: _Entry) -> None:
         for other in (x for w in entry.words for x in self._by_word[w][-_MOST_COMPARED:]):
+            if id(other) not in self.entries:
+                continue
             if _is_told_by(entry, other):
                 return other.take_in(entry)
             if _is_told_by(other, entry):
                 is_alike = entry.row.status == other.row.status or entry.row.status == ACTUAL
                 is_dated = bool(entry.row.date or not other.row.date)
-                return other.take_in(entry, is_better=is_alike and is_dated)
-        self.entries.append(entry)
+                is_better = (is_alike and is_dated) or bool(entry.row.conflicts)
+                return other.take_in(entry, is_better=is_better)
+        self.entries[id(entry)] = entry
+        needless = self._retellings and self._retellings.needless(id(entry), entry.row)
+        if needless and not self.entries[needless].row.conflicts:
+            del self.entries[needless]
         for word in set(entry.words):
             self._by_word[word].append(entry)
 
@@ -209,14 +228,15 @@ def _is_told_by(short: _Entry, long: _Entry) -> bool:
     a, b, rest = short.row, long.row, iter(long.words)
     shared = len(set(short.words) & set(long.words))
     is_one_text = a.event.doc is b.event.doc
-    if not _may_coincide(a, b):
+    if not _may_coincide(a, b) or (a.conflicts and a.conflicts != b.conflicts):
         return False
     if not all(word in rest for word in short.words):
         # A headline has its own words for what its text goes on to tell.
         is_alike = short.stem == long.stem and a.status == b.status and shared > 1
         return is_one_text and is_alike and _is_headline(a.event) and not _is_headline(b.event)
     if is_one_text and a.sentence.start == b.sentence.start:
-        return short.is_phrase or shared >= _MOSTLY * len(set(long.words))
+        is_a_clause = bool(a.when) and (a.when, a.status) == (b.when, b.status)
+        return short.is_phrase or is_a_clause or shared >= _MOSTLY * len(set(long.words))
     return a.status == b.status and (short.stem == long.stem or short.is_phrase)
 
 
@@ -225,6 +245,11 @@ def _share_a_clause(a: Row, b: Row) -> bool:
     is_one_sentence = a.event.doc is b.event.doc and a.sentence.start == b.sentence.start
     is_one_a_noun = (a.event.root.pos_ == "NOUN") != (b.event.root.pos_ == "NOUN")
     return is_one_sentence and (is_one_a_noun or a.status != b.status)
+
+
+def _may_be_twins(a: Row, b: Row) -> bool:
+    """An allegation stays beside a fact, even in the same words."""
+    return _may_coincide(a, b) and (a.status == "alleged") == (b.status == "alleged")
 
 
 def _may_coincide(a: Row, b: Row) -> bool:

@@ -73,3 +73,46 @@ def test_a_denial_is_listed_and_not_what_it_denies(nlp):
     doc = nlp("On 3 May 2023 the director denied that anyone had altered the accounts in 2021.")
     rows = doc._.timeline.including("alleged").key_events()
     assert [(row.event.text, row.status) for row in rows] == [("denied", "actual")]
+
+
+def merged(nlp, *texts):
+    return merge_timelines([annotate(nlp, text, "2024-09-01") for text in texts])
+
+
+def test_what_another_document_retells_is_listed_once_in_the_fuller_words(nlp):
+    timeline = merged(
+        nlp,
+        "The Elm Court home had an outbreak in May 2024. One resident died on 9 June 2024.",
+        "A retired teacher, Olive Marsh, died in hospital on 9 June 2024. She lived at Elm Court.",
+    )
+    assert words(timeline).count("died") == 2
+    (death,) = (row for row in timeline.key_events() if row.event.text == "died")
+    assert "Olive Marsh" in death.summary
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Acme paid Bo Lund £500 on 1 May 2024.", "Acme paid Bo Lund £500 on 2 May 2024."),
+        ("Acme paid Bo Lund £500 on 1 May 2024.", "Acme paid Bo Lund £700 on 1 May 2024."),
+        ("Ann Roe left Acme on 1 May 2024.", "Bo Lund left Acme on 1 May 2024."),
+        ("Acme opened the depot on 1 May 2024.", "Acme closed the depot on 1 May 2024."),
+    ],
+)
+def test_like_events_of_two_documents_both_stay(nlp, first, second):
+    assert len(merged(nlp, first, second).key_events()) == 2
+
+
+def test_an_allegation_stays_beside_the_fact(nlp):
+    fact = "Bo Lund took the van on 1 May 2024."
+    timeline = merged(nlp, fact, f"Acme alleges that {fact}").including("alleged")
+    statuses = {row.status for row in timeline.key_events() if row.event.text == "took"}
+    assert statuses == {"actual", "alleged"}
+
+
+def test_a_letters_talk_of_itself_is_no_key_event(nlp):
+    text = "I attached the pump on 2 May 2024. It burst on 9 May. I attach the invoice."
+    assert words(annotate(nlp, text, "2024-06-01")._.timeline.key_events(9)) == [
+        "attached",
+        "burst",
+    ]
