@@ -76,7 +76,8 @@ def _is_beside(part: Token, source: Token) -> bool:
 def _says_who(noun: Token, entity: Entity) -> bool:
     """As "his daughter" does, more surely than a name that the resolver finds elsewhere."""
     is_owned = noun.pos_ == "NOUN" and child(noun, ("nmod:poss",)) is not None
-    return is_owned and not child(noun, ("appos",)) and noun.lower_ not in entity.name.lower()
+    is_named = noun.dep_ == "appos" or child(noun, ("appos",)) is not None
+    return is_owned and not is_named and noun.lower_ not in entity.name.lower()
 
 
 def _is_in_doubt(word: Token, entity: Entity) -> bool:

@@ -6,6 +6,8 @@ from spacy.tokens import DocBin
 from spacy_discourse import DiscourseError, merge_docs, realign_spans
 from spacy_discourse.annotations.gold import to_record
 from spacy_discourse.annotations.record import Record
+from spacy_discourse.timeline.claims import claimant_of
+from spacy_discourse.timeline.status import status_of
 from tests.helpers import annotate, span_of
 
 DISPUTE = (
@@ -46,7 +48,6 @@ def test_key_events_have_an_allegation_only_if_asked(dispute):
         ("Police said that the road closed at noon.", "closed", "actual", "police"),
         ("The mill flooded on Monday, according to Ida Berg.", "flooded", "actual", "Ida Berg"),
         ("The ferry sank on Monday. The storm claimed six lives.", "sank", "actual", None),
-        ("The keeper denies that he poisoned the birds.", "poisoned", "alleged", None),
         ("The treasurer allegedly forged two cheques in 2019.", "forged", "alleged", None),
         ("It is rumoured that the owner sold the club.", "sold", "alleged", None),
         ("Dov Perl falsely claimed that he served in the navy.", "served", "alleged", "Dov Perl"),
@@ -56,6 +57,14 @@ def test_key_events_have_an_allegation_only_if_asked(dispute):
 )
 def test_who_stands_behind_an_event(nlp, text, word, status, claimant):
     assert verdicts(annotate(nlp, text, "2024-05-14"))[word] == (status, claimant)
+
+
+def test_what_is_denied_is_told_only_by_its_denial(nlp):
+    doc = annotate(nlp, "The keeper denies that he poisoned the birds.", "2024-05-14")
+    (row,) = doc._.timeline.including()
+    (denied,) = row.embedded
+    assert (row.summary, row.status) == ("The keeper denies that he poisoned the birds", "actual")
+    assert (denied.text, status_of(denied), claimant_of(denied)) == ("poisoned", "alleged", None)
 
 
 def test_an_account_runs_on_until_a_finding(nlp):
