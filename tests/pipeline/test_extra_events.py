@@ -28,7 +28,7 @@ def events(doc):
     ],
 )
 def test_nouns_states_and_terse_lines_are_events_that_happened(nlp, text, expected):
-    assert expected <= {row.event.text for row in nlp(text)._.timeline}
+    assert expected <= {event.text for row in nlp(text)._.timeline for event in row.mentions}
 
 
 def test_headings_and_descriptions_get_no_event(nlp):

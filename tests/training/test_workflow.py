@@ -76,7 +76,7 @@ def test_every_command_gets_the_same_arguments_on_windows(monkeypatch, folder):
                 command_line.main()
         assert received[-1] == received[-2]
         assert all(folder in x for x in received[-1] if "corpora" in x)
-    assert ["check-assets", folder] in received
+    assert ["check-assets", folder, "--group", "silver"] in received
 
 
 def test_package_builds_the_library_too(cli, tmp_path, monkeypatch):
