@@ -65,6 +65,9 @@ def _revised(status: str, claim: Claim, event: Span, tense: str | None) -> str:
         return ACTUAL
     if status == ACTUAL and _is_past(event, tense):
         return status
+    # Outside a schedule, what is told in the past tense is no plan.
+    if status == ACTUAL and tense == "PAST" and claim.planned > 0.5:
+        return status
     if claim.happened < (_SURELY_NOT if status == ACTUAL else 0.5):
         return "planned" if status == "planned" or claim.planned > 0.5 else "hypothetical"
     return status
