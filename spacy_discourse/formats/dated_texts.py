@@ -40,6 +40,16 @@ def read_undated_texts(path: Path | str) -> list[Record]:
 
 
 def _read_texts(path: Path | str, add_line: Callable[[Record, str], None]) -> list[Record]:
+    return read_marked_texts(path, _parse_header, add_line, "bio-001 2019-04-02")
+
+
+def read_marked_texts(
+    path: Path | str,
+    parse_header: Callable[[str], Record],
+    add_line: Callable[[Record, str], None],
+    example: str,
+) -> list[Record]:
+    """Read a file of texts that each follow a `===` header. `example` shows one in an error."""
     (_, version), *lines = numbered_lines(path)
     if version.strip() != "version 1":
         raise FormatError(path, 1, f"expected 'version 1', found {version[:40]!r}")
@@ -47,11 +57,11 @@ def _read_texts(path: Path | str, add_line: Callable[[Record, str], None]) -> li
     for number, line in lines:
         with located(path, number):
             if line.startswith("=== "):
-                records.append(_parse_header(line))
+                records.append(parse_header(line))
             elif records:
                 add_line(records[-1], line)
             elif line.strip():
-                raise ValueError("expected a header, as in '=== bio-001 2019-04-02'")
+                raise ValueError(f"expected a header, as in '=== {example}'")
     for record in records:
         record.text = record.text.rstrip()
     return records

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from ..annotations.record import MentionRecord, Record
-from ..errors import FormatError
-from ..files import located, numbered_lines
+from .dated_texts import read_marked_texts
 
 _KINDS = {"p": "person", "o": "organization", "l": "place", "t": "object", "a": "abstract"}
 _MARK = re.compile(rf"(\{{|\|[{''.join(_KINDS)}]\d+\}})")
@@ -13,19 +12,11 @@ _MARK = re.compile(rf"(\{{|\|[{''.join(_KINDS)}]\d+\}})")
 
 def read_marked_entities(path: Path | str) -> list[Record]:
     """Read texts in which some entities have every mention marked, as in `{{her|p1} son|p2}`."""
-    (_, version), *lines = numbered_lines(path)
-    if version.strip() != "version 1":
-        raise FormatError(path, 1, f"expected 'version 1', found {version[:40]!r}")
-    records: list[Record] = []
-    for number, line in lines:
-        with located(path, number):
-            if line.startswith("=== "):
-                records.append(Record(id=line[4:].strip(), text="", partial=["mentions"]))
-            elif records:
-                _add_line(records[-1], line)
-            elif line.strip():
-                raise ValueError("expected a header, as in '=== legal-001'")
-    return [record.model_copy(update={"text": record.text.rstrip()}) for record in records]
+    return read_marked_texts(path, _parse_header, _add_line, "legal-001")
+
+
+def _parse_header(line: str) -> Record:
+    return Record(id=line[4:].strip(), text="", partial=["mentions"])
 
 
 def _add_line(record: Record, line: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.attrs import DEP, HEAD, IDX, LENGTH, NORM, ORTH, SENT_START, SPACY
+from spacy.attrs import IDX, LENGTH, NORM, ORTH, SENT_START, SPACY
 from spacy.pipeline import DependencyParser, Tok2Vec
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -16,7 +16,7 @@ from ..models.encoder.windows import STRAIGHT_QUOTES
 from ..models.ops import multiply_with_torch
 from .long_sentences import with_cuts
 from .shared_folders import readable_folder, writable_folder
-from .syntax import word_indices
+from .syntax import set_tree, word_indices
 
 _SHOUTED_WORDS = 5
 _STRETCH, _MARGIN = 10_000, 50
@@ -154,20 +154,10 @@ class PlainParser(DependencyParser):
 
 
 def _copy_tree(plain: Doc, doc: Doc) -> None:
-    """Whitespace and quote marks hang from the word before, or at the start from the first word."""
-    words = numpy.array(word_indices(doc) if len(plain) else [0])
-    own = numpy.arange(len(doc))
-    heads = words[(numpy.searchsorted(words, own, side="right") - 1).clip(min=0)]
-    labels = numpy.full(len(doc), doc.vocab.strings.add("dep"), "uint64")
-    if len(plain):
-        heads[words] = words[[token.head.i for token in plain]]
-        labels[words] = plain.to_array(DEP)
-    else:
-        labels[0] = doc.vocab.strings.add("ROOT")
-    tree: Any = numpy.stack([(heads - own).astype("uint64"), labels], axis=1)
-    doc.from_array([HEAD, DEP], tree)
+    words = word_indices(doc)
+    set_tree(doc, words.tolist(), [x.head.i for x in plain], [x.dep_ for x in plain])
     # The tagger saw no vector for these.
-    for i in numpy.setdiff1d(own, word_indices(doc)) if doc.has_annotation("TAG") else ():
+    for i in numpy.setdiff1d(numpy.arange(len(doc)), words) if doc.has_annotation("TAG") else ():
         token = doc[i]
         token.tag_, token.pos_ = ("_SP", "SPACE") if token.is_space else ("NFP", "PUNCT")
         token.lemma_ = token.text

@@ -1,7 +1,10 @@
 """Cues read off a Universal Dependencies tree. Trained weights depend on their exact values."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy
-from spacy.attrs import IS_SPACE, SENT_START
+from spacy.attrs import DEP, HEAD, IS_SPACE, SENT_START
 from spacy.tokens import Doc, Token
 
 from ..annotations.sections import quote_marks
@@ -55,3 +58,17 @@ def sentence_numbers(tokens: list[Token]) -> list[int]:
 def word_indices(doc: Doc) -> numpy.ndarray:
     """Those of the tokens that are neither whitespace nor the marks of a quoted line."""
     return numpy.flatnonzero((doc.to_array(IS_SPACE) == 0) & ~quote_marks(doc))
+
+
+def set_tree(doc: Doc, words: Sequence[int], heads: Sequence[int], labels: Sequence[str]) -> None:
+    """What is no word hangs from the word before it, or at the start from the first word.
+
+    `words` are token indices, and `heads` are indices into `words`.
+    """
+    places, own = numpy.array(words or [0]), numpy.arange(len(doc))
+    parents = places[(numpy.searchsorted(places, own, side="right") - 1).clip(min=0)]
+    parents[places] = places[list(heads) or [0]]
+    keys = numpy.full(len(doc), doc.vocab.strings.add("dep"), "uint64")
+    keys[places] = [doc.vocab.strings.add(label) for label in labels or ["ROOT"]]
+    tree: Any = numpy.stack([(parents - own).astype("uint64"), keys], axis=1)
+    doc.from_array([HEAD, DEP], tree)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-import numpy
-from spacy.attrs import DEP, HEAD
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
@@ -14,6 +12,7 @@ from spacy.util import registry
 from ...errors import DiscourseError, MissingComponentError
 from ..cleaner import PREDICTED_SYNTAX
 from ..noun_chunks import noun_chunks
+from ..syntax import set_tree
 from .component import SyntaxPredictor
 from .labels import pos_and_morph
 
@@ -43,14 +42,7 @@ def _set_lemmas(doc: Doc, predicted: Predicted) -> None:
 
 
 def _set_trees(doc: Doc, predicted: Predicted) -> None:
-    """What is no word hangs from the word before it, or at the start from the first word."""
-    words, own = numpy.array(predicted["words"] or [0]), numpy.arange(len(doc))
-    heads = words[(numpy.searchsorted(words, own, side="right") - 1).clip(min=0)]
-    heads[words] = words[predicted["head"] or [0]]
-    labels = numpy.full(len(doc), doc.vocab.strings.add("dep"), "uint64")
-    labels[words] = [doc.vocab.strings.add(label) for label in predicted["dep"] or ["ROOT"]]
-    tree: Any = numpy.stack([(heads - own).astype("uint64"), labels], axis=1)
-    doc.from_array([HEAD, DEP], tree)
+    set_tree(doc, predicted["words"], predicted["head"], predicted["dep"])
 
 
 def _morphology_label(label: str) -> str:
